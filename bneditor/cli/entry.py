@@ -1,0 +1,81 @@
+"""Chooses the command, and turns refusals and warnings into messages and an exit status."""
+
+import argparse
+import importlib
+import io
+import os
+import pkgutil
+import sys
+import warnings
+from collections.abc import Sequence
+
+from .. import __version__
+from ..model.errors import BNError, BNWarning
+from ..model.wording import suggestion
+from . import commands
+from .output import report
+
+REFUSED = 2
+INTERRUPTED = 130
+
+
+def _parser(names: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="bneditor",
+        usage="bneditor [MODEL ...]\n       bneditor COMMAND ...",
+        description="Edit, convert, learn and query discrete Bayesian networks. "
+        "Without a command, the window opens.",
+    )
+    parser.add_argument("--version", action="version", version=f"bneditor {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", prog="bneditor")
+    for name in names:
+        module = importlib.import_module(f"{commands.__name__}.{name}")
+        # Abbreviated options would stop working when a later option shares their start.
+        command = subparsers.add_parser(
+            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
+        )
+        module.add_arguments(command)
+        command.add_argument("--json", action="store_true", help="print one JSON object")
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def _dispatch(words: Sequence[str]) -> int:
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    first = words[0] if words else ""
+    if first in names or first.startswith("-"):
+        parser = _parser([first] if first in names else names)
+        args = parser.parse_args(words)
+        if "run" not in args:
+            parser.error("give a command or a model")
+        return int(args.run(args) or 0)
+    for word in words:
+        if not os.path.exists(word):
+            raise BNError(f"there is no file or command called {word}{suggestion(word, names)}")
+    from ..gui.launch import launch
+
+    return launch(words)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", BNWarning)
+        warnings.showwarning = lambda message, *_, **__: report("warning", message)
+        try:
+            status = _dispatch(sys.argv[1:] if argv is None else argv)
+            sys.stdout.flush()
+            return status
+        except BNError as refusal:
+            report("error", refusal)
+        except MemoryError:
+            report("error", "there is not enough memory for this")
+        except KeyboardInterrupt:
+            return INTERRUPTED
+        except BrokenPipeError:
+            # The reader, such as `head`, has all it wants; keep the exit from flushing again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
+    return REFUSED

@@ -1,0 +1,1 @@
+"""The example networks that come with the program."""

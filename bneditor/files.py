@@ -1,0 +1,81 @@
+"""Bytes and text to and from the disk, for models, cases and figures alike."""
+
+import gzip
+import os
+import secrets
+import stat
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+from .model.errors import FileError, TooLargeError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def read_bytes(path: PathLike, limit: int) -> bytes:
+    """The file's content, unzipped if it is gzipped. More than `limit` bytes are refused."""
+    try:
+        with open(path, "rb") as file:
+            zipped = file.peek(2)[:2] == b"\x1f\x8b"
+            too_large = os.fstat(file.fileno()).st_size > limit
+            source = gzip.GzipFile(fileobj=file) if zipped else file
+            content = b"" if too_large else source.read(limit + 1)
+    except (OSError, EOFError, zlib.error) as problem:
+        raise FileError(f"cannot read {path}: {_reason(problem)}") from problem
+    if too_large or len(content) > limit:
+        raise TooLargeError(f"{path} holds more than the limit of {limit // 2**20:,} MB")
+    return content
+
+
+def decode(content: bytes) -> str:
+    """Text from UTF-8, UTF-16 or cp1252, without its byte-order mark."""
+    from charset_normalizer import from_bytes
+
+    # A one-letter sample leaves the choice to validity, in this order. Judged by how the text
+    # looks, valid UTF-8 with unusual names is sometimes taken for cp1252.
+    best = from_bytes(
+        content,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=float("inf"),
+        preemptive_behaviour=False,
+    ).best()
+    if best is None:
+        raise FileError("the file is not text in UTF-8, UTF-16 or cp1252")
+    return str(best)
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is completely on the disk.
+
+    A symbolic link is followed, and the old file's permissions are kept.
+    """
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{target.name[:40]}.{secrets.token_hex(4)}.tmp"
+    try:
+        if target.exists() and not target.is_file():
+            raise FileError(f"cannot write {path}: it is not an ordinary file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise FileError(f"cannot write {path}: the file is read-only")
+        file = draft.open("xb")
+        try:
+            with file:
+                if target.exists():
+                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as problem:
+        raise FileError(f"cannot write {path}: {_reason(problem)}") from problem
+
+
+def _reason(problem: Exception) -> str:
+    return getattr(problem, "strerror", None) or str(problem)

@@ -1,0 +1,1 @@
+"""The window. Importing this package alone does not load Qt."""

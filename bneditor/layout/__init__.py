@@ -1,0 +1,1 @@
+"""Placing nodes in layers."""

@@ -1,0 +1,58 @@
+"""The size of a node on the canvas.
+
+It is worked out without a font, so that a network arranged on the command line, or on another
+computer, has the same room around its nodes in every window.
+"""
+
+import math
+import unicodedata
+from functools import lru_cache
+from typing import TypeAlias
+
+from ..model import Network, Node, NodeStyle
+
+Size: TypeAlias = tuple[float, float]
+
+PADDING = 12
+TITLE_HEIGHT = 30
+TITLE_LINE = 17
+STATE_HEIGHT = 20
+BAR_AND_NUMBER = 130
+MIN_WIDTH, MAX_WIDTH = 190, 300
+MIN_COMPACT_WIDTH = 90
+
+
+@lru_cache(maxsize=8192)
+def text_width(text: str) -> float:
+    """Roughly, in the 12-pixel type of a state's label."""
+    return sum(
+        12.5 if unicodedata.east_asian_width(c) in "WF" else 8.4 if c.isupper() else 6.8
+        for c in text[:200]
+    )
+
+
+def title_of(node: Node, style: NodeStyle) -> str:
+    return style.label or node.name
+
+
+def title_lines(node: Node, style: NodeStyle) -> int:
+    return 1 if _title_width(node, style) <= MAX_WIDTH else 2
+
+
+def _title_width(node: Node, style: NodeStyle) -> float:
+    return text_width(title_of(node, style)) * 1.2 + 2 * PADDING
+
+
+def node_size(node: Node, style: NodeStyle) -> Size:
+    width = _title_width(node, style)
+    height = TITLE_HEIGHT + TITLE_LINE * (title_lines(node, style) - 1)
+    if style.compact:
+        width, height = max(width, MIN_COMPACT_WIDTH), height + 6
+    else:
+        states = max(map(text_width, node.states)) + BAR_AND_NUMBER + 2 * PADDING
+        width, height = max(width, states, MIN_WIDTH), height + STATE_HEIGHT * len(node.states) + 8
+    return 10.0 * math.ceil(min(width, MAX_WIDTH) / 10), float(height)
+
+
+def node_sizes(network: Network) -> dict[str, Size]:
+    return {node.name: node_size(node, network.diagram.style(node.id)) for node in network.nodes}

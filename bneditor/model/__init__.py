@@ -1,0 +1,62 @@
+"""The network as a value, with its diagram, evidence and errors."""
+
+from .builder import NetworkBuilder
+from .definitions import Deterministic, NoisyMax
+from .diagram import ArcNote, Caption, Diagram, NodeStyle
+from .errors import (
+    BNError,
+    BNWarning,
+    CycleError,
+    DataError,
+    EvidenceError,
+    FileError,
+    ImpossibleEvidenceError,
+    LossWarning,
+    ModelError,
+    RepairWarning,
+    RowSumError,
+    TooLargeError,
+    UnknownNameError,
+)
+from .evidence import Evidence, Excluded, Finding, Intervention, Likelihood
+from .graph import ancestors, descendants, markov_blanket, to_networkx, topological_order
+from .network import Network
+from .node import Counts, Node, PlateCopy, Property
+
+__all__ = [
+    "ArcNote",
+    "BNError",
+    "BNWarning",
+    "Caption",
+    "Counts",
+    "CycleError",
+    "DataError",
+    "Deterministic",
+    "Diagram",
+    "Evidence",
+    "EvidenceError",
+    "Excluded",
+    "FileError",
+    "Finding",
+    "ImpossibleEvidenceError",
+    "Intervention",
+    "Likelihood",
+    "LossWarning",
+    "ModelError",
+    "Network",
+    "NetworkBuilder",
+    "Node",
+    "NodeStyle",
+    "NoisyMax",
+    "PlateCopy",
+    "Property",
+    "RepairWarning",
+    "RowSumError",
+    "TooLargeError",
+    "UnknownNameError",
+    "ancestors",
+    "descendants",
+    "markov_blanket",
+    "to_networkx",
+    "topological_order",
+]

@@ -1,0 +1,48 @@
+"""Edits to the diagram and the scenarios. No probability changes."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from ..diagram import Caption, NodeStyle, Point
+from ..errors import UnknownNameError
+from ..evidence import Evidence
+from ..network import Network
+from ..wording import quoted
+
+
+def _with_styles(network: Network, styles: Mapping[str, NodeStyle]) -> Network:
+    by_id = {network[name].id: style for name, style in styles.items()}
+    diagram = replace(network.diagram, styles={**network.diagram.styles, **by_id})
+    return network.with_details(diagram=diagram)
+
+
+def set_style(network: Network, *names: str, **fields: Any) -> Network:
+    """Set fields of `NodeStyle`: `position`, `label`, `notes`, `colour` or `compact`."""
+    return _with_styles(network, {name: replace(network.style(name), **fields) for name in names})
+
+
+def move_variables(network: Network, positions: Mapping[str, Point]) -> Network:
+    return _with_styles(
+        network, {name: replace(network.style(name), position=at) for name, at in positions.items()}
+    )
+
+
+def set_captions(network: Network, captions: Iterable[Caption]) -> Network:
+    return network.with_details(diagram=replace(network.diagram, captions=tuple(captions)))
+
+
+def set_notes(network: Network, notes: str) -> Network:
+    """Set the notes on the network as a whole."""
+    return network.with_details(diagram=replace(network.diagram, notes=notes))
+
+
+def set_scenario(network: Network, title: str, evidence: Evidence) -> Network:
+    return network.with_details(scenarios={**network.scenarios, title: evidence})
+
+
+def remove_scenario(network: Network, title: str) -> Network:
+    scenarios = dict(network.scenarios)
+    if scenarios.pop(title, None) is None:
+        raise UnknownNameError(f"there is no scenario called {quoted(title)}")
+    return network.with_details(scenarios=scenarios)

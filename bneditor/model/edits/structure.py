@@ -1,0 +1,117 @@
+"""Edits to variables and arcs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..diagram import Point
+from ..errors import CycleError, ModelError
+from ..graph import cycle_closed_by
+from ..limits import check_table_size
+from ..network import Network
+from ..node import Node
+from ..validation import check_variable
+from ..wording import listed
+from . import axes
+from .drawing import set_style
+
+
+def unused_name(taken: Network | Sequence[str], stem: str) -> str:
+    """`stem` and the lowest number from 1 that gives a new name."""
+    number = 1
+    while f"{stem}{number}" in taken:
+        number += 1
+    return f"{stem}{number}"
+
+
+def add_variable(
+    network: Network,
+    name: str,
+    states: Sequence[str] = ("yes", "no"),
+    *,
+    position: Point | None = None,
+) -> Network:
+    """Add a variable with no arcs. Its table is uniform, and marked unfilled."""
+    if isinstance(states, str):
+        raise ModelError(f"the states of {name} must be a list of labels, not one text")
+    check_variable(name, states)
+    table = np.full(len(states), 1 / len(states))
+    node = Node(network.next_id, name, tuple(states), (), table, unfilled=np.array(True))
+    network = network.with_nodes([node])
+    return network if position is None else set_style(network, name, position=position)
+
+
+def remove_variables(network: Network, *names: str) -> Network:
+    """Remove variables; their children's tables are averaged over them."""
+    gone = {network[name].id for name in names}
+    children = []
+    for node in network.nodes:
+        if node.id not in gone and not gone.isdisjoint(node.parent_ids):
+            for parent_id in [p for p in node.parent_ids if p in gone]:
+                node = axes.without_parent(node, parent_id)
+            children.append(node)
+    return network.with_nodes(children, without=gone)
+
+
+def rename_variable(network: Network, name: str, new_name: str) -> Network:
+    return network.with_nodes([replace(network[name], name=new_name)])
+
+
+def check_arc(network: Network, parent: str, child: str) -> None:
+    """Raise what `add_arc` would, without building the table."""
+    source, node = network[parent], network[child]
+    if source.id in node.parent_ids:
+        raise ModelError(f"there is already an arc from {parent} to {child}")
+    if cycle := cycle_closed_by(network, parent, child):
+        raise CycleError(cycle)
+    check_table_size(child, (len(source.states), *node.table.shape))
+
+
+def add_arc(network: Network, parent: str, child: str) -> Network:
+    """Make `parent` the child's last parent, repeating the child's rows for each of its states."""
+    check_arc(network, parent, child)
+    return network.with_nodes([axes.with_parent(network[child], network[parent])])
+
+
+def remove_arc(network: Network, parent: str, child: str) -> Network:
+    """Remove an arc; the child's rows are averaged over the parent's states with equal weights."""
+    source, node = network[parent], network[child]
+    if source.id not in node.parent_ids:
+        raise ModelError(f"there is no arc from {parent} to {child}")
+    return network.with_nodes([axes.without_parent(node, source.id)])
+
+
+def reorder_parents(network: Network, name: str, parents: Sequence[str]) -> Network:
+    present = network.parents(name)
+    if sorted(parents) != sorted(present):
+        raise ModelError(f"the new order must list each parent of {name} once: {listed(present)}")
+    order = [present.index(parent) for parent in parents]
+    return network.with_nodes([axes.with_parent_order(network[name], order)])
+
+
+def with_ids_of(network: Network, earlier: Network) -> Network:
+    """`network` as a later version of `earlier`: variables of the same name get the same id."""
+    ids = {
+        node.id: earlier[node.name].id if node.name in earlier else earlier.next_id + index
+        for index, node in enumerate(network.nodes)
+    }
+    nodes = [
+        replace(node, id=ids[node.id], parent_ids=tuple(ids[p] for p in node.parent_ids))
+        for node in network.nodes
+    ]
+    diagram = replace(
+        network.diagram,
+        styles={ids[key]: style for key, style in network.diagram.styles.items()},
+        arcs={(ids[p], ids[c]): note for (p, c), note in network.diagram.arcs.items()},
+    )
+    return (
+        earlier.with_nodes(without=earlier.by_id)
+        .with_nodes(nodes)
+        .with_details(
+            name=network.name,
+            diagram=diagram,
+            scenarios=network.scenarios,
+            properties=network.properties,
+        )
+    )

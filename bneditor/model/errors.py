@@ -1,0 +1,72 @@
+"""Refusals and warnings. Every message names the cause and the place."""
+
+from collections.abc import Sequence
+from typing import Any
+
+
+class BNError(Exception):
+    """Something was refused; the message says why. `line` is the line of the file, if any."""
+
+    def __init__(self, message: str, *, line: int | None = None) -> None:
+        super().__init__(message if line is None else f"line {line}: {message}")
+        self.line = line
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Subclasses have their own constructors, and errors cross process boundaries.
+        return BaseException.__new__, (type(self), *self.args), self.__dict__
+
+
+class ModelError(BNError):
+    """An edit or a file that would not give a valid network."""
+
+
+class CycleError(ModelError):
+    """Arcs that close a cycle. `path` starts and ends with the same variable."""
+
+    def __init__(self, path: Sequence[str], *, line: int | None = None) -> None:
+        super().__init__(f"the arcs would close a cycle: {' → '.join(path)}", line=line)
+        self.path = tuple(path)
+
+
+class RowSumError(ModelError):
+    """A table row that does not sum to 1, but could be normalised."""
+
+
+class UnknownNameError(ModelError):
+    """A variable or state that the network does not have."""
+
+
+class TooLargeError(BNError):
+    """Work that was refused for its size, before anything was allocated."""
+
+
+class FileError(BNError):
+    """A file that cannot be read or written."""
+
+
+class DataError(BNError):
+    """Cases that cannot be used as they are."""
+
+
+class EvidenceError(BNError):
+    """Evidence, or a question, that cannot be applied to the network."""
+
+
+class ImpossibleEvidenceError(EvidenceError):
+    """Evidence of probability zero. `variables` names the findings that conflict."""
+
+    def __init__(self, message: str, variables: Sequence[str]) -> None:
+        super().__init__(message)
+        self.variables = tuple(variables)
+
+
+class BNWarning(UserWarning):
+    """Something that the user should know about a result."""
+
+
+class RepairWarning(BNWarning):
+    """A faulty input had one sensible meaning, and was read with it."""
+
+
+class LossWarning(BNWarning):
+    """A format could not hold part of the model."""

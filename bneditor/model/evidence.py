@@ -1,0 +1,145 @@
+"""Findings. Evidence maps a variable's name to a state, or to one of the classes here."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from .arrays import Floats
+from .errors import EvidenceError
+from .node import Node
+from .wording import counted
+
+if TYPE_CHECKING:
+    from .network import Network
+
+
+@dataclass(frozen=True)
+class Excluded:
+    """The variable is in none of these states."""
+
+    states: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        states = (self.states,) if isinstance(self.states, str) else tuple(self.states)
+        object.__setattr__(self, "states", states)
+
+
+@dataclass(frozen=True)
+class Likelihood:
+    """How probable an observation is under each state, in the order of the states."""
+
+    weights: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "weights", tuple(float(weight) for weight in self.weights))
+
+
+@dataclass(frozen=True)
+class Intervention:
+    """do(variable = state): the variable is set from outside, and ignores its parents."""
+
+    state: str
+
+
+Finding: TypeAlias = str | Excluded | Likelihood | Intervention
+Evidence: TypeAlias = Mapping[str, Finding]
+
+
+def resolve_state(node: Node, text: str) -> str:
+    """The state of that name or, where the states have bounds, the one that holds that number."""
+    if node.bounds is not None and text not in node.states:
+        try:
+            text = node.state_of_number(float(text)) or text
+        except (TypeError, ValueError):
+            pass
+    return node.states[node.state_index(text)]
+
+
+def finding_weights(node: Node, finding: Finding) -> Floats:
+    """The finding as one weight per state. Refuses one that does not fit the variable."""
+    weights = np.zeros(len(node.states))
+    match finding:
+        case str(state) | Intervention(state):
+            weights[node.state_index(resolve_state(node, state))] = 1
+        case Excluded(states):
+            weights[:] = 1
+            weights[[node.state_index(resolve_state(node, state)) for state in states]] = 0
+        case Likelihood(given):
+            if len(given) != len(weights):
+                raise EvidenceError(
+                    f"the likelihood for {node.name} has {counted(len(given), 'weight')}, "
+                    f"but it has {counted(len(weights), 'state')}"
+                )
+            if not all(0 <= weight < math.inf for weight in given):
+                raise EvidenceError(f"the likelihood for {node.name} needs numbers from 0 up")
+            weights[:] = given
+        case _:
+            raise EvidenceError(f"a finding for {node.name} is a state's label, not {finding!r}")
+    if not weights.any():
+        raise EvidenceError(f"the finding for {node.name} rules out every state")
+    return weights
+
+
+def checked_evidence(network: Network, evidence: Evidence) -> dict[str, Finding]:
+    """A copy that is known to fit the network, with numbers replaced by their states."""
+    checked: dict[str, Finding] = {}
+    for name, finding in evidence.items():
+        node = network[name]
+        finding_weights(node, finding)
+        match finding:
+            case str(state):
+                checked[name] = resolve_state(node, state)
+            case Intervention(state):
+                checked[name] = Intervention(resolve_state(node, state))
+            case Excluded(states):
+                checked[name] = Excluded(tuple(resolve_state(node, state) for state in states))
+            case _:
+                checked[name] = finding
+    return checked
+
+
+def describe_finding(name: str, finding: Finding) -> str:
+    match finding:
+        case Excluded(states):
+            return f"{name} ≠ {', '.join(states)}"
+        case Likelihood(weights):
+            return f"{name} ~ {' : '.join(f'{weight:g}' for weight in weights)}"
+        case Intervention(state):
+            return f"do({name} = {state})"
+    return f"{name} = {finding}"
+
+
+def carry_evidence(evidence: Evidence, before: Network, after: Network) -> dict[str, Finding]:
+    """The evidence after an edit: it follows renames, and drops what has lost its meaning."""
+    carried: dict[str, Finding] = {}
+    for name, finding in evidence.items():
+        old = before[name]
+        new = after.by_id.get(old.id)
+        if new is not None and (moved := _carry(finding, old.states, new.states)) is not None:
+            carried[new.name] = moved
+    return carried
+
+
+def _carry(finding: Finding, old: tuple[str, ...], new: tuple[str, ...]) -> Finding | None:
+    if old == new:
+        return finding
+    successor = {state: state for state in old if state in new}
+    if len(old) == len(new):  # a label that was replaced where it stood was renamed
+        pairs = zip(old, new, strict=True)
+        successor |= {was: now for was, now in pairs if was not in new and now not in old}
+    match finding:
+        case Intervention(state):
+            return Intervention(successor[state]) if state in successor else None
+        case Excluded(states):
+            kept = tuple(successor[state] for state in states if state in successor)
+            return Excluded(kept) if 0 < len(set(kept)) < len(new) else None
+        case Likelihood(weights):
+            known = {successor[s]: w for s, w in zip(old, weights, strict=True) if s in successor}
+            whole = len(known) == len(new) and any(known.values())
+            return Likelihood(tuple(known[state] for state in new)) if whole else None
+    return successor.get(finding)

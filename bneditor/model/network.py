@@ -1,0 +1,264 @@
+"""The network: an immutable value that is always valid."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any
+
+from .arrays import same_value
+from .diagram import Diagram, NodeStyle
+from .errors import CycleError, ModelError, UnknownNameError
+from .evidence import Evidence, Finding, carry_evidence, checked_evidence
+from .graph import find_cycle
+from .limits import check_network_size, check_table_size
+from .node import Node, Property
+from .validation import check_attachments, check_name, check_table, check_variable
+from .wording import quoted, row_label, suggestion
+
+_STATE = ("_name", "_nodes", "_ids", "_next_id", "_diagram", "_scenarios", "_properties")
+
+
+class Network:
+    """Discrete variables, the arcs between them and a table for each.
+
+    `Network()` is empty. Edits return a new network that shares the unchanged nodes. Iterating
+    gives the names in order, and `network[name]` a `Node`. Equality is by value, without ids.
+    """
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __init__(self, name: str = "") -> None:
+        self._name = name
+        self._nodes: dict[int, Node] = {}
+        self._ids: dict[str, int] = {}
+        self._next_id = 0
+        self._diagram = Diagram()
+        self._scenarios: dict[str, dict[str, Finding]] = {}
+        self._properties: tuple[Property, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def diagram(self) -> Diagram:
+        return self._diagram
+
+    @property
+    def scenarios(self) -> Mapping[str, Evidence]:
+        """Named evidence that is saved with the model."""
+        return {name: dict(evidence) for name, evidence in self._scenarios.items()}
+
+    @property
+    def properties(self) -> tuple[Property, ...]:
+        return self._properties
+
+    @property
+    def next_id(self) -> int:
+        """No node of this network, or of those it was edited from, has this id or a higher one."""
+        return self._next_id
+
+    @property
+    def by_id(self) -> Mapping[int, Node]:
+        return MappingProxyType(self._nodes)
+
+    @cached_property
+    def nodes(self) -> tuple[Node, ...]:
+        return tuple(self._nodes.values())
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(node.name for node in self.nodes)
+
+    @cached_property
+    def arcs(self) -> tuple[tuple[str, str], ...]:
+        """Every (parent, child)."""
+        nodes = self._nodes
+        return tuple((nodes[p].name, node.name) for node in self.nodes for p in node.parent_ids)
+
+    @property
+    def parameter_count(self) -> int:
+        return sum(node.parameter_count for node in self.nodes)
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._ids
+
+    def __getitem__(self, name: str) -> Node:
+        if name not in self._ids:
+            hint = suggestion(name, self._ids)
+            raise UnknownNameError(f"there is no variable called {quoted(name)}{hint}")
+        return self._nodes[self._ids[name]]
+
+    def __repr__(self) -> str:
+        return f"<Network {self._name!r}: {len(self)} variables, {len(self.arcs)} arcs>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Network) and self._without_ids() == other._without_ids()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: self.__dict__[key] for key in _STATE}
+
+    def parents(self, name: str) -> tuple[str, ...]:
+        return tuple(self._nodes[parent].name for parent in self[name].parent_ids)
+
+    def children(self, name: str) -> tuple[str, ...]:
+        return tuple(self._children.get(self[name].name, ()))
+
+    def style(self, name: str) -> NodeStyle:
+        return self._diagram.style(self[name].id)
+
+    def tied(self, name: str) -> tuple[str, ...]:
+        """The variables that share this one's table, itself included."""
+        tie = self[name].tie
+        return (name,) if tie is None else tuple(n.name for n in self.nodes if n.tie == tie)
+
+    def row_label(self, name: str, row: int) -> str:
+        """The parents' states in a row of the table, such as `A = a1, B = b0`."""
+        return row_label(self._parent_states(self[name]), row)
+
+    def with_details(
+        self,
+        *,
+        name: str | None = None,
+        diagram: Diagram | None = None,
+        scenarios: Mapping[str, Evidence] | None = None,
+        properties: Iterable[Property] | None = None,
+    ) -> "Network":
+        """The same nodes with another name, diagram, scenarios or properties."""
+        new = self._copy()
+        if name is not None:
+            new._name = name
+        if diagram is not None:
+            new._diagram = new._fitted(diagram)
+        if scenarios is not None:
+            for title in scenarios:
+                check_name(title, "a scenario's name")
+            new._scenarios = {title: checked_evidence(new, e) for title, e in scenarios.items()}
+        if properties is not None:
+            new._properties = tuple(properties)
+        return new
+
+    def with_nodes(self, nodes: Iterable[Node] = (), *, without: Iterable[int] = ()) -> "Network":
+        """Replace or append nodes by id, and drop the ids in `without`: the step under every edit.
+
+        Only what changed is validated. A node whose table now differs from those it is tied to
+        leaves the tie, and scenarios and the diagram follow.
+        """
+        changed = {node.id: node for node in nodes}
+        dropped = {node_id for node_id in without if node_id in self._nodes} - changed.keys()
+        new = self._copy()
+        new._nodes = self._nodes | changed
+        new._next_id = max(self._next_id, max(changed, default=-1) + 1)
+        new._ids = dict(self._ids)
+        for node_id in dropped:
+            del new._nodes[node_id]
+        for node_id in (dropped | changed.keys()) & self._nodes.keys():
+            del new._ids[self._nodes[node_id].name]
+        for node in changed.values():
+            check_name(node.name, "a variable's name")
+            if new._ids.setdefault(node.name, node.id) != node.id:
+                raise ModelError(f"there is already a variable called {quoted(node.name)}")
+
+        pairs = [(self._nodes.get(node.id), node) for node in changed.values()]
+        rewired = any(old is None or old.parent_ids != node.parent_ids for old, node in pairs)
+        resized = any(old is None or len(old.states) != len(node.states) for old, node in pairs)
+        for node in new.nodes if dropped or resized else changed.values():
+            new._check_shape(node)
+        if rewired or resized:
+            check_network_size(len(new), sum(node.table.size for node in new.nodes))
+        for old, node in pairs:
+            new._check_content(old, node)
+        if rewired and (cycle := find_cycle({n.id: n.parent_ids for n in new.nodes})):
+            raise CycleError([new._nodes[node_id].name for node_id in cycle])
+
+        new._settle_ties(changed)
+        if dropped or rewired:
+            new._diagram = new._fitted(self._diagram)
+        new._scenarios = {
+            title: carry_evidence(evidence, self, new)
+            for title, evidence in self._scenarios.items()
+        }
+        return new
+
+    def _copy(self) -> "Network":
+        new = object.__new__(Network)
+        new.__dict__.update(self.__getstate__())
+        return new
+
+    @cached_property
+    def _children(self) -> dict[str, list[str]]:
+        children: dict[str, list[str]] = {}
+        for parent, child in self.arcs:
+            children.setdefault(parent, []).append(child)
+        return children
+
+    def _parent_states(self, node: Node) -> list[tuple[str, tuple[str, ...]]]:
+        return [(self._nodes[p].name, self._nodes[p].states) for p in node.parent_ids]
+
+    def _check_shape(self, node: Node) -> None:
+        try:
+            shape = (*[len(self._nodes[p].states) for p in node.parent_ids], len(node.states))
+        except KeyError:
+            raise ModelError(f"a parent of {node.name} is not in the network") from None
+        if node.table.shape != shape:
+            raise ModelError(
+                f"the table of {node.name} has the shape {node.table.shape}, but needs {shape}"
+            )
+
+    def _check_content(self, old: Node | None, node: Node) -> None:
+        if old is None or old.states != node.states:
+            check_variable(node.name, node.states)
+        if len(set(node.parent_ids)) != len(node.parent_ids):
+            raise ModelError(f"{node.name} has the same parent twice")
+        if old is None or old.table is not node.table:
+            check_table_size(node.name, node.table.shape)
+            check_table(node, self._parent_states(node))
+        attached = ("table", "counts", "unfilled", "definition", "bounds")
+        if old is None or any(getattr(old, key) is not getattr(node, key) for key in attached):
+            check_attachments(node)
+
+    def _settle_ties(self, changed: Mapping[int, Node]) -> None:
+        tied = [node for node in changed.values() if node.tie is not None]
+        if not tied:
+            return
+        # Untouched members keep a tie; where there are none, its first member does.
+        holders = {node.tie: node for node in reversed(tied)}
+        holders |= {node.tie: node for node in self.nodes if node.id not in changed}
+        for node in tied:
+            if not same_value(node.table, holders[node.tie].table):
+                self._nodes[node.id] = replace(node, tie=None)
+        del self.nodes
+
+    def _fitted(self, diagram: Diagram) -> Diagram:
+        """A copy of the diagram without what it says of nodes and arcs that are not there."""
+        nodes = self._nodes
+        return replace(
+            diagram,
+            styles={key: style for key, style in diagram.styles.items() if key in nodes},
+            arcs={
+                (parent, child): note
+                for (parent, child), note in diagram.arcs.items()
+                if child in nodes and parent in nodes[child].parent_ids
+            },
+        )
+
+    def _without_ids(self) -> tuple[object, ...]:
+        nodes, diagram = self._nodes, self._diagram
+        return (
+            self._name,
+            [replace(node, id=0, parent_ids=()) for node in self.nodes],
+            self.arcs,
+            [diagram.style(node_id) for node_id in nodes],
+            {(nodes[p].name, nodes[c].name): note for (p, c), note in diagram.arcs.items()},
+            diagram.captions,
+            diagram.notes,
+            self._scenarios,
+            self._properties,
+        )

@@ -1,0 +1,101 @@
+"""One variable with its table, and what may be attached to it."""
+
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+
+from .arrays import ArrayValue, Flags, Floats, frozen
+from .definitions import Definition
+from .errors import UnknownNameError
+from .wording import listed, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Counts(ArrayValue):
+    """The Dirichlet counts behind a table, both in its shape.
+
+    `cases` are those seen (fractional after EM) and `prior` those assumed. A row that is zero in
+    both has no counts: it was typed, and is taken as exact. Tied nodes each hold the pooled counts.
+    """
+
+    cases: Floats
+    prior: Floats
+
+    def __post_init__(self) -> None:
+        self._set("cases", frozen(self.cases))
+        self._set("prior", frozen(self.prior))
+
+
+@dataclass(frozen=True)
+class Property:
+    """Another tool's data, kept to be written back in the format that it came from."""
+
+    format: str
+    key: str
+    value: str
+
+
+@dataclass(frozen=True)
+class PlateCopy:
+    """A node's place on plates: `base` at each (index name, value from 1), outermost first."""
+
+    base: str
+    indices: tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Node(ArrayValue):
+    """A variable. `table` has one axis per parent, in order, and the variable's own last.
+
+    `id` stays the same through every edit, and is never saved.
+    `unfilled` marks, in the shape of the parents, the rows that nobody has given numbers yet.
+    `bounds` gives each state the numbers `low <= x < high` that it stands for.
+    Nodes with the same `tie` share one table.
+    """
+
+    id: int
+    name: str
+    states: tuple[str, ...]
+    parent_ids: tuple[int, ...]
+    table: Floats
+    _: KW_ONLY
+    counts: Counts | None = None
+    unfilled: Flags | None = None
+    definition: Definition | None = None
+    bounds: tuple[tuple[float, float], ...] | None = None
+    tie: str | None = None
+    plate: PlateCopy | None = None
+    properties: tuple[Property, ...] = ()
+
+    def __post_init__(self) -> None:
+        self._set("states", tuple(self.states))
+        self._set("parent_ids", tuple(self.parent_ids))
+        self._set("table", frozen(self.table))
+        if self.unfilled is not None:
+            unfilled = frozen(self.unfilled, np.bool_)
+            self._set("unfilled", unfilled if unfilled.any() else None)
+
+    @property
+    def rows(self) -> Floats:
+        """The table with one row per parent combination, last parent fastest."""
+        return self.table.reshape(-1, len(self.states))
+
+    @property
+    def parameter_count(self) -> int:
+        return len(self.rows) * (len(self.states) - 1)
+
+    def state_index(self, state: str) -> int:
+        if state in self.states:
+            return self.states.index(state)
+        raise UnknownNameError(
+            f"{self.name} has no state {quoted(state)}; its states are {listed(self.states)}"
+        )
+
+    def state_of_number(self, number: float) -> str | None:
+        """The state whose bounds hold the number; the highest bound is included."""
+        bounds = self.bounds or ()
+        top = max((high for _, high in bounds), default=None)
+        for state, (low, high) in zip(self.states, bounds, strict=False):
+            if low <= number < high or number == high == top:
+                return state
+        return None

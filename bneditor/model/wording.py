@@ -1,0 +1,42 @@
+"""Pieces that messages share."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+import numpy as np
+
+
+def quoted(text: object) -> str:
+    if not isinstance(text, str):
+        return repr(text)
+    return f'"{text}"' if len(text) <= 80 else f'"{text[:77]}..."'
+
+
+def listed(items: Iterable[str], most: int = 12) -> str:
+    everything = list(items)
+    shown = ", ".join(everything[:most])
+    return shown if len(everything) <= most else f"{shown} and {len(everything) - most:,} more"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def suggestion(name: object, known: Iterable[str]) -> str:
+    """A clause that offers the nearest known name, or nothing."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    close = get_close_matches(str(name)[:80].casefold(), by_folded, n=1, cutoff=0.7)
+    return f"; did you mean {quoted(by_folded[close[0]])}?" if close else ""
+
+
+def row_label(parents: Sequence[tuple[str, Sequence[str]]], row: int) -> str:
+    """`A = a1, B = b0` for a row number, given each parent's name and states."""
+    indices = np.unravel_index(row, [len(states) for _, states in parents])
+    pairs = zip(parents, indices, strict=True)
+    return ", ".join(f"{name} = {states[int(index)]}" for (name, states), index in pairs)
+
+
+def row_place(child: str, parents: Sequence[tuple[str, Sequence[str]]], row: int) -> str:
+    if not parents:
+        return f"the table of {child}"
+    return f"the row of {child} for {row_label(parents, row)}"
