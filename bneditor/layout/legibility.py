@@ -1,0 +1,119 @@
+"""Makes the positions that came with a file fit our nodes, changing as little as will do."""
+
+import statistics
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ..model import Network
+from ..model.diagram import Point
+from ..model.edits import move_variables, set_captions
+from .arrangement import arrange, with_captions_clear
+from .boxes import Box, bounds, checked_sizes, overlapping, placed_boxes, settled
+from .rows import LAYER_GAP
+from .sizes import Size
+
+# So many nodes on one point were given a default by their tool, and not a position.
+HEAP = 3
+# Up to this share of the nodes, or two, may be moved singly to spare stretching the whole picture.
+STRAYS = 0.04
+# The room for arcs that spreading leaves between nodes.
+ROOM = 30.0
+# The stretches down that are tried, for each unit across. Our nodes are wide, so most are below 1.
+PROPORTIONS = (1.0, 0.75, 0.55, 1.4)
+MOST_PLACED_SINGLY = 30
+
+
+def make_legible(network: Network, *, sizes: Mapping[str, Size] | None = None) -> Network:
+    """Give every node a place clear of the others, keeping the picture that the network has.
+
+    A network without usable positions is arranged. Positions made for smaller nodes are spread,
+    with the captions. Where just a few nodes overlap or have no position, only those move.
+    A network that needs nothing is returned itself.
+    """
+    sizes = checked_sizes(network, sizes)
+    boxes = placed_boxes(network, sizes)
+    crowd = Counter(box.centre for box in boxes.values())
+    heap = 2 if len(crowd) == 1 else HEAP
+    boxes = {name: box for name, box in boxes.items() if crowd[box.centre] < heap}
+    if not boxes:
+        return arrange(network, sizes=sizes)
+    strays = overlapping(boxes)
+    if not strays and len(boxes) == len(network):
+        return network
+    moved = set(strays) | (set(network) - boxes.keys())
+    if len(strays) > max(2, STRAYS * len(boxes)):
+        network, boxes = _spread(network, boxes)
+        strays, moved = overlapping(boxes), set(network)
+    loose = [boxes.pop(name) for name in strays]
+    boxes |= zip(strays, settled(loose, boxes.values()), strict=True)
+    return with_captions_clear(_with_the_rest(network, boxes, sizes), sizes, moved)
+
+
+def _spread(network: Network, boxes: dict[str, Box]) -> tuple[Network, dict[str, Box]]:
+    # No stretch parts nodes that are on one point.
+    distinct = dict({box.centre: (name, box) for name, box in boxes.items()}.values())
+    stretches = [_least_stretch(distinct, proportion) for proportion in PROPORTIONS]
+    across, down = min(stretches, key=lambda stretch: stretch[0] * stretch[1] * max(stretch))
+    left, top = min(box.x for box in boxes.values()), min(box.y for box in boxes.values())
+
+    def stretched(x: float, y: float) -> Point:
+        return round(left + (x - left) * across, 0), round(top + (y - top) * down, 0)
+
+    captions = [replace(c, position=stretched(*c.position)) for c in network.diagram.captions]
+    spread = {name: Box(*stretched(*b.centre), b.width, b.height) for name, b in boxes.items()}
+    return set_captions(network, captions), spread
+
+
+def _least_stretch(boxes: Mapping[str, Box], proportion: float) -> tuple[float, float]:
+    """By bisection, the factors across and down that leave room around all but a few nodes."""
+
+    def factors(scale: float) -> tuple[float, float]:
+        return max(1.0, scale), max(1.0, scale * proportion)
+
+    def is_enough(scale: float) -> bool:
+        across, down = factors(scale)
+        roomy = {
+            name: Box(box.x * across, box.y * down, box.width + ROOM, box.height + ROOM)
+            for name, box in boxes.items()
+        }
+        return len(overlapping(roomy)) <= max(len(boxes) > 4, STRAYS * len(boxes))
+
+    low, high = 1.0, 4.0
+    while high < 1e6 and not is_enough(high):
+        low, high = high, high * 4
+    while high > 1.05 * low:
+        middle = (low * high) ** 0.5
+        low, high = (low, middle) if is_enough(middle) else (middle, high)
+    return factors(high)
+
+
+def _with_the_rest(network: Network, boxes: dict[str, Box], sizes: Mapping[str, Size]) -> Network:
+    """Move the nodes to their boxes, and find places for those that have none."""
+    rest = [name for name in network if name not in boxes]
+    if len(rest) <= MOST_PLACED_SINGLY and len(rest) <= len(boxes):
+        for name in rest:
+            wanted = _near_family(network, name, sizes[name], boxes)
+            [boxes[name]] = settled([wanted], boxes.values())
+        rest = []
+    network = move_variables(network, {name: box.centre for name, box in boxes.items()})
+    if not rest:
+        return network
+    frame = bounds(boxes.values())
+    below = (frame.x, frame.y + frame.height / 2)
+    return arrange(move_variables(network, dict.fromkeys(rest, below)), sizes=sizes, only=rest)
+
+
+def _near_family(network: Network, name: str, size: Size, boxes: Mapping[str, Box]) -> Box:
+    """Below a node's parents and above its children or, failing those, below everything."""
+    above = [boxes[other] for other in network.parents(name) if other in boxes]
+    below = [boxes[other] for other in network.children(name) if other in boxes]
+    if not above and not below:
+        above = [bounds(boxes.values())]
+    room = LAYER_GAP + size[1] / 2
+    levels = []
+    if above:
+        levels.append(max(box.y + box.height / 2 for box in above) + room)
+    if below:
+        levels.append(min(box.y - box.height / 2 for box in below) - room)
+    return Box(round(statistics.fmean(b.x for b in above + below)), statistics.fmean(levels), *size)

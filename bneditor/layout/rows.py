@@ -1,0 +1,120 @@
+"""A drawing in layers, and the sweeps that draw each node towards its neighbours."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from ..model.arrays import Floats
+from .layers import Graph, assign_layers
+from .sizes import Size
+
+NODE_GAP = 40.0
+LAYER_GAP = 60.0
+# Layers move apart until most arcs are this steep, so that they clear the nodes beside their ends.
+LEAST_SLOPE = 0.3
+WIDEST_LAYER_GAP = 700.0
+
+
+class Rows:
+    """Layers run across and follow each other downward. Only `x` and `rows` change."""
+
+    def __init__(self, graph: Graph, sizes: Sequence[Size]) -> None:
+        self.graph = graph
+        self.width = [width for width, _ in sizes]
+        self.height = [height for _, height in sizes]
+        self.layer = assign_layers(graph)
+        self.neighbours = [p + c for p, c in zip(graph.parents, graph.children, strict=True)]
+        self.arcs = np.array([(p, c) for c, parents in enumerate(graph.parents) for p in parents])
+        self.rows: list[list[int]] = [[] for _ in range(max(self.layer) + 1)]
+        for node, layer in enumerate(self.layer):
+            self.rows[layer].append(node)
+        self.x = [0.0] * len(graph)
+        self._above = self._pulls(graph.parents)
+        self._below = self._pulls(graph.children)
+        self._around = self._pulls(self.neighbours)
+
+    def _pulls(self, neighbours: list[list[int]]) -> list[list[tuple[int, float]]]:
+        """Each neighbour's share of the pull on a node; a long arc may slant more."""
+        pulls = []
+        for node, others in enumerate(neighbours):
+            weights = [1 / abs(self.layer[other] - self.layer[node]) for other in others]
+            total = sum(weights)
+            pulls.append([(o, weight / total) for o, weight in zip(others, weights, strict=True)])
+        return pulls
+
+    def separation(self, left: int, right: int) -> float:
+        return (self.width[left] + self.width[right]) / 2 + NODE_GAP
+
+    def move_to(self, x: Sequence[float]) -> None:
+        self.x = list(x)
+        for row in self.rows:
+            row.sort(key=self.x.__getitem__)
+
+    def start_from(self, order: Sequence[float]) -> None:
+        """Centred rows, each in the order of these keys."""
+        self.move_to(order)
+        for row in self.rows:
+            self._place(row, [0.0] * len(row))
+
+    def untangle(self, sweeps: int) -> None:
+        """Sort each row by where its nodes' parents are, then by where their children are."""
+        for _ in range(sweeps):
+            self._sweep(self.rows, self._above, reorder=True)
+            self._sweep(self.rows[::-1], self._below, reorder=True)
+
+    def relax(self, sweeps: int, *, reorder: bool = False) -> None:
+        """Draw each node to the middle of all its neighbours."""
+        for _ in range(sweeps):
+            self._sweep(self.rows, self._around, reorder)
+            self._sweep(self.rows[::-1], self._around, reorder)
+
+    def _sweep(
+        self, rows: list[list[int]], pulls: list[list[tuple[int, float]]], reorder: bool
+    ) -> None:
+        x = self.x
+        for row in rows:
+            for node in row:
+                if pulls[node]:
+                    wanted = 0.0
+                    for other, share in pulls[node]:
+                        wanted += x[other] * share
+                    x[node] = wanted
+            if len(row) > 1:
+                if reorder:
+                    row.sort(key=x.__getitem__)
+                self._place(row, [x[node] for node in row])
+
+    def _place(self, row: list[int], wanted: list[float]) -> None:
+        """The least-squares places that keep the order and the gaps: pool adjacent violators."""
+        width, edge = self.width, 0.0
+        offsets = []
+        blocks: list[tuple[float, int]] = []
+        for node, place in zip(row, wanted, strict=True):
+            offsets.append(edge + width[node] / 2)
+            edge += width[node] + NODE_GAP
+            total, count = place - offsets[-1], 1
+            while blocks and blocks[-1][0] * count > total * blocks[-1][1]:
+                before = blocks.pop()
+                total, count = total + before[0], count + before[1]
+            blocks.append((total, count))
+        shifts = [total / count for total, count in blocks for _ in range(count)]
+        for node, offset, shift in zip(row, offsets, shifts, strict=True):
+            self.x[node] = offset + shift
+
+    def levels(self) -> Floats:
+        """The y of each node, with more room between layers where arcs run far sideways."""
+        slants: list[list[float]] = [[] for _ in self.rows]
+        for parent, child in self.arcs.tolist():
+            top, bottom = self.layer[parent], self.layer[child]
+            slant = abs(self.x[parent] - self.x[child]) / (bottom - top)
+            for layer in {top, bottom - 1}:
+                slants[layer].append(slant)
+        heights = [max(self.height[node] for node in row) for row in self.rows]
+        steps = []
+        for (upper, lower), band in zip(pairwise(heights), slants, strict=False):
+            least = (upper + lower) / 2
+            wanted = LEAST_SLOPE * sorted(band)[len(band) * 9 // 10] if band else 0.0
+            gap = min(max(wanted - least, LAYER_GAP), WIDEST_LAYER_GAP)
+            steps.append(10.0 * round((least + gap) / 10))
+        return np.array([0.0, *accumulate(steps)])[self.layer]
