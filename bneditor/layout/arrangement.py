@@ -118,7 +118,7 @@ def _packed(pieces: Sequence[dict[str, Box]]) -> dict[str, Box]:
     framed = sorted(((bounds(p.values()), p) for p in pieces), key=lambda each: -each[0].height)
     area = sum((frame.width + PIECE_GAP) * (frame.height + PIECE_GAP) for frame, _ in framed)
     page = max(math.sqrt(area * PAGE_SHAPE), *(frame.width for frame, _ in framed))
-    result = {}
+    result: dict[str, Box] = {}
     left = right = top = shelf_top = shelf_bottom = 0.0
     for frame, piece in framed:
         if top + frame.height > shelf_bottom or top == shelf_top:
