@@ -1,5 +1,12 @@
 """Edits: each takes a network and returns a new one, or refuses."""
 
+from .copying import (
+    Fragment,
+    copy_variables,
+    duplicate_variables,
+    extract_variables,
+    paste_variables,
+)
 from .drawing import (
     move_variables,
     remove_scenario,
@@ -8,6 +15,8 @@ from .drawing import (
     set_scenario,
     set_style,
 )
+from .elicitation import interpolate_table, noisy_or, suggest_noisy_max
+from .reversal import arcs_added_by_reversing, arcs_added_by_summing_out, reverse_arc, sum_out
 from .states import add_state, remove_state, rename_state, reorder_states
 from .structure import (
     add_arc,
@@ -23,11 +32,20 @@ from .structure import (
 from .tables import set_definition, set_rows, set_table
 
 __all__ = [
+    "Fragment",
     "add_arc",
     "add_state",
     "add_variable",
+    "arcs_added_by_reversing",
+    "arcs_added_by_summing_out",
     "check_arc",
+    "copy_variables",
+    "duplicate_variables",
+    "extract_variables",
+    "interpolate_table",
     "move_variables",
+    "noisy_or",
+    "paste_variables",
     "remove_arc",
     "remove_scenario",
     "remove_state",
@@ -36,6 +54,7 @@ __all__ = [
     "rename_variable",
     "reorder_parents",
     "reorder_states",
+    "reverse_arc",
     "set_captions",
     "set_definition",
     "set_notes",
@@ -43,6 +62,8 @@ __all__ = [
     "set_scenario",
     "set_style",
     "set_table",
+    "suggest_noisy_max",
+    "sum_out",
     "unused_name",
     "with_ids_of",
 ]

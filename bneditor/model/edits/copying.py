@@ -1,0 +1,169 @@
+"""Copying variables, with their tables, and pasting them into any network."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..diagram import Caption, Diagram, Point
+from ..limits import check_network_size
+from ..network import Network
+from ..node import Node
+from . import axes
+
+
+@dataclass(frozen=True)
+class Fragment:
+    """Copied variables. `network` holds those in `names` and, as bare roots, their other parents.
+
+    Both can go on a clipboard, the network in any format that keeps everything.
+    """
+
+    network: Network
+    names: tuple[str, ...]
+
+
+def copy_variables(network: Network, *names: str, captions: Iterable[Caption] = ()) -> Fragment:
+    """Take variables with their tables, styles and the arcs into them, and any captions.
+
+    They stay on their plates only if those are copied whole.
+    """
+    ids = {network[name].id for name in names}
+    nodes = [node for node in network.nodes if node.id in ids]
+    if _plates(nodes) & _plates(node for node in network.nodes if node.id not in ids):
+        nodes = [replace(node, plate=None) for node in nodes]
+    outside = sorted({parent for node in nodes for parent in node.parent_ids} - ids)
+    diagram = Diagram(
+        styles={key: style for key, style in network.diagram.styles.items() if key in ids},
+        arcs=network.diagram.arcs,
+        captions=tuple(captions),
+    )
+    held = Network(network.name).with_nodes([*(_bare(network.by_id[p]) for p in outside), *nodes])
+    return Fragment(held.with_details(diagram=diagram), tuple(node.name for node in nodes))
+
+
+def paste_variables(
+    network: Network, fragment: Fragment, *, at: Point | None = None, offset: Point = (0, 0)
+) -> Network:
+    """Append copies, so that their names are `result.names[len(network):]`.
+
+    A name that is taken gains a number. A parent that was not copied is kept where the network has
+    a variable of that name and those states, and is otherwise averaged over. Copies that were
+    tied stay tied to each other alone. They are centred on `at`, if given, and moved by `offset`.
+    """
+    source = fragment.network
+    originals = [source[name] for name in dict.fromkeys(fragment.names)]
+    ids = {node.id: network.next_id + index for index, node in enumerate(originals)}
+    names = _free_names([node.name for node in originals], network)
+    shared = [tie for tie, count in Counter(n.tie for n in originals).items() if tie and count > 1]
+    ties = _free_names(shared, {node.tie for node in network.nodes})
+    keeps_plates = _plates(originals).isdisjoint(_plates(network.nodes)) and all(
+        names[node.name] == node.name for node in originals if node.plate
+    )
+    cells = sum(node.table.size for node in network.nodes)
+    copies = []
+    for node in originals:
+        copy = replace(
+            _attached(node, source, ids, network),
+            id=ids[node.id],
+            name=names[node.name],
+            tie=ties.get(node.tie or ""),
+            plate=node.plate if keeps_plates else None,
+        )
+        copies.append(copy)
+        cells += copy.table.size
+        check_network_size(len(network) + len(copies), cells)
+    diagram = _merged(network.diagram, source, ids, names, _shift(source.diagram, at, offset))
+    return network.with_nodes(copies).with_details(diagram=diagram)
+
+
+def duplicate_variables(network: Network, *names: str, offset: Point = (40, 40)) -> Network:
+    """Copy and paste in one step; the copies have the same other parents as their originals."""
+    return paste_variables(network, copy_variables(network, *names), offset=offset)
+
+
+def extract_variables(network: Network, *names: str) -> Network:
+    """A network of just these variables, averaged over the parents that are left behind."""
+    return paste_variables(Network(network.name), copy_variables(network, *names))
+
+
+def _plates(nodes: Iterable[Node]) -> set[str]:
+    return {index for node in nodes if node.plate for index, _ in node.plate.indices}
+
+
+def _bare(node: Node) -> Node:
+    return Node(
+        node.id, node.name, node.states, (), np.full(len(node.states), 1 / len(node.states))
+    )
+
+
+def _free_names(names: Sequence[str], taken: Container[str | None]) -> dict[str, str]:
+    """Each name as it is or, where that is taken, as `name_2`, `name_3` and so on."""
+    result, used = {}, set(names)
+    last: dict[str, int] = {}
+    for name in names:
+        stem, new = re.sub(r"(?<=.)_[1-9][0-9]{0,2}\Z", "", name), name
+        while name in taken and (new in taken or new in used):
+            last[stem] = last.get(stem, 1) + 1
+            new = f"{stem}_{last[stem]}"
+        used.add(new)
+        result[name] = new
+    return result
+
+
+def _attached(node: Node, source: Network, ids: dict[int, int], target: Network) -> Node:
+    """The node with the ids that its parents have in the target, and without those it lacks."""
+    parent_ids = []
+    for parent in [source.by_id[parent_id] for parent_id in node.parent_ids]:
+        if parent.id in ids:
+            parent_ids.append(ids[parent.id])
+        elif parent.name in target and set(target[parent.name].states) == set(parent.states):
+            namesake = target[parent.name]
+            parent_ids.append(namesake.id)
+            if namesake.states != parent.states:
+                order = [parent.state_index(state) for state in namesake.states]
+                node = axes.with_parent_states(node, parent.id, order)
+        else:
+            node = axes.without_parent(node, parent.id)
+    return replace(node, parent_ids=tuple(parent_ids))
+
+
+def _shift(diagram: Diagram, at: Point | None, offset: Point) -> Point:
+    points = [
+        *(style.position for style in diagram.styles.values() if style.position is not None),
+        *(caption.position for caption in diagram.captions),
+    ]
+    if at is None or not points:
+        return offset
+    x, y = np.add(at, offset) - (np.min(points, axis=0) + np.max(points, axis=0)) / 2
+    return float(x), float(y)
+
+
+def _merged(
+    diagram: Diagram, source: Network, ids: dict[int, int], names: dict[str, str], shift: Point
+) -> Diagram:
+    def moved(point: Point) -> Point:
+        return point[0] + shift[0], point[1] + shift[1]
+
+    styles = dict(diagram.styles)
+    for name, new_name in names.items():
+        style = source.style(name)
+        if style.label and new_name != name:
+            # The label is the title on the canvas, where a copy must be told from its original.
+            style = replace(style, label=f"{style.label} ({new_name.rpartition('_')[2]})")
+        position = None if style.position is None else moved(style.position)
+        styles[ids[source[name].id]] = replace(style, position=position)
+    arcs = {
+        (ids[parent], ids[child]): note
+        for (parent, child), note in source.diagram.arcs.items()
+        if parent in ids and child in ids
+    }
+    captions = [replace(each, position=moved(each.position)) for each in source.diagram.captions]
+    return replace(
+        diagram,
+        styles=styles,
+        arcs={**diagram.arcs, **arcs},
+        captions=(*diagram.captions, *captions),
+    )

@@ -1,0 +1,186 @@
+"""Large tables from a few numbers: interpolation, noisy-OR and a first noisy-MAX."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, frozen
+from ..definitions import NoisyMax
+from ..errors import ModelError
+from ..network import Network
+from ..node import Node
+from ..validation import ROUNDING, ROW_TOLERANCE
+from ..wording import listed
+from .tables import set_table
+
+# Labels that say that nothing is the matter. Without one, the last state is taken to say so.
+ABSENT_LABELS = ("absent", "none", "no", "false", "off", "normal", "ok", "negative", "0", "low")
+# What a table with no numbers yet starts from.
+FIRST_STRENGTH, FIRST_LEAK = 0.8, 0.01
+
+PerParent = Mapping[str, float] | Sequence[float]
+
+
+def interpolate_table(
+    network: Network,
+    name: str,
+    *,
+    best: ArrayLike,
+    worst: ArrayLike,
+    weights: PerParent,
+    ranks: Mapping[str, Sequence[str]] | None = None,
+) -> Network:
+    """Fill a table with mixtures of the rows for all parents at their best and all at their worst.
+
+    A parent's states score from 1 down to 0 in equal steps, and a row's share of `best` is the
+    weighted mean of its scores. `weights` are by name or in the parents' order. `ranks` lists a
+    parent's states from best to worst, where that is not their order.
+    """
+    node, parents, ranks = network[name], network.parents(name), ranks or {}
+    ends = _row(node, best, "best"), _row(node, worst, "worst")
+    _check_among(ranks, parents, f"a parent of {name}")
+    share, total = np.zeros(()), 0.0
+    for parent, weight in _per_parent(network, name, weights, "weight").items():
+        if not 0 <= weight < math.inf:
+            raise ModelError(f"the weight of {parent} must be a number from 0 up, not {weight:g}")
+        states = network[parent].states
+        # A parent with one state is neither good nor bad.
+        weight *= len(states) > 1
+        share = share[..., None] + weight * _scores(parent, states, ranks.get(parent, states))
+        total += weight
+    if total == 0:
+        raise ModelError(f"to interpolate, {name} needs a parent with a weight above 0")
+    share = share[..., None] / total
+    return set_table(network, name, share * ends[0] + (1 - share) * ends[1])
+
+
+def noisy_or(
+    network: Network,
+    name: str,
+    probabilities: PerParent,
+    *,
+    leak: float = 0.0,
+    absent: Mapping[str, str] | None = None,
+) -> NoisyMax:
+    """For `set_definition`: each parent, unless absent, causes `name` with its own probability.
+
+    `probabilities` are by name or in the parents' order, and `leak` is that of all other causes.
+    `absent` gives the absent state of the variable or a parent. By default it is one with a label
+    such as "no", "false" or "0", or else the last.
+    """
+    node, absent = network[name], absent or {}
+    if len(node.states) != 2:
+        raise ModelError(f"a noisy-OR needs two states, but {name} has {len(node.states)}")
+    _check_among(absent, (name, *network.parents(name)), f"{name} or one of its parents")
+    chances = _per_parent(network, name, probabilities, "probability")
+    for what, chance in (*chances.items(), ("the leak", leak)):
+        if not 0 <= chance <= 1:
+            raise ModelError(f"the probability for {what} must be from 0 to 1, not {chance:g}")
+    return _even_noisy_max(network, node, list(chances.values()), leak, absent)
+
+
+def suggest_noisy_max(network: Network, name: str) -> NoisyMax:
+    """A noisy-MAX to start editing from, for `set_definition`.
+
+    It matches the table, as far as it can, in the mildest row and in those where just one parent
+    differs from that. So a table that is a noisy-MAX is found again. A table with no numbers yet
+    gets causes of strength 0.8 and a leak of 0.01.
+    """
+    node = network[name]
+    if isinstance(node.definition, NoisyMax):
+        return node.definition
+    if node.unfilled is not None and node.unfilled.all() and len(node.states) > 1:
+        strengths = [FIRST_STRENGTH] * len(node.parent_ids)
+        return _even_noisy_max(network, node, strengths, FIRST_LEAK, {})
+    natural = tuple(range(len(node.states)))
+    orders = dict.fromkeys([_severity(node, _absent_state(node, {})), natural, natural[::-1]])
+    fits = [_read_off(network, node, severity) for severity in orders]
+    return min(fits, key=lambda fit: round(float(np.abs(fit.table() - node.table).mean()), 9))
+
+
+def _row(node: Node, values: ArrayLike, which: str) -> Floats:
+    row = frozen(values)
+    if row.shape != (len(node.states),):
+        raise ModelError(f"the {which} row of {node.name} needs {len(node.states)} numbers")
+    if not row.min() >= 0:
+        raise ModelError(f"the {which} row of {node.name} must hold numbers from 0 up")
+    if abs(row.sum() - 1) > ROW_TOLERANCE + ROUNDING:
+        raise ModelError(f"the {which} row of {node.name} sums to {row.sum():.7g}, not 1")
+    return row
+
+
+def _check_among(given: Mapping[str, object], known: Sequence[str], what: str) -> None:
+    for name in given:
+        if name not in known:
+            raise ModelError(f"{name} is not {what}")
+
+
+def _per_parent(network: Network, name: str, values: PerParent, what: str) -> dict[str, float]:
+    parents = network.parents(name)
+    if isinstance(values, Mapping):
+        _check_among(values, parents, f"a parent of {name}")
+        values = [values[parent] for parent in parents if parent in values]
+    numbers = frozen(values)
+    if numbers.shape != (len(parents),):
+        raise ModelError(f"{name} needs one {what} for each parent: {listed(parents) or 'none'}")
+    return dict(zip(parents, numbers.tolist(), strict=True))
+
+
+def _scores(parent: str, states: Sequence[str], ranked: Sequence[str]) -> Floats:
+    if sorted(ranked) != sorted(states):
+        raise ModelError(f"the ranks must list each state of {parent} once: {listed(states)}")
+    return np.linspace(1, 0, len(states))[[ranked.index(state) for state in states]]
+
+
+def _absent_state(node: Node, chosen: Mapping[str, str]) -> int:
+    if node.name in chosen:
+        return node.state_index(chosen[node.name])
+    labels = [state.casefold() for state in node.states]
+    return next((labels.index(word) for word in ABSENT_LABELS if word in labels), len(labels) - 1)
+
+
+def _severity(node: Node, absent: int) -> tuple[int, ...]:
+    """States grow more severe away from the absent one."""
+    return tuple(sorted(range(len(node.states)), key=lambda index: -abs(index - absent)))
+
+
+def _even_noisy_max(
+    network: Network, node: Node, strengths: Sequence[float], leak: float, absent: Mapping[str, str]
+) -> NoisyMax:
+    """Each cause shares its strength evenly among the states that are not absent."""
+    own, size = _absent_state(node, absent), len(node.states)
+
+    def effect(strength: float) -> Floats:
+        return np.where(np.arange(size) == own, 1 - strength, strength / (size - 1))
+
+    links = []
+    for parent_id, strength in zip(node.parent_ids, strengths, strict=True):
+        parent = network.by_id[parent_id]
+        links.append(np.tile(effect(strength), (len(parent.states), 1)))
+        links[-1][_absent_state(parent, absent)] = effect(0.0)
+    return NoisyMax(tuple(links), effect(leak), _severity(node, own))
+
+
+def _read_off(network: Network, node: Node, severity: tuple[int, ...]) -> NoisyMax:
+    """Cumulative probabilities multiply, so a link's are a row's divided by the leak's."""
+    mild_first = list(severity[::-1])
+    at_most = np.cumsum(node.table[..., mild_first], axis=-1)
+    mildness = at_most.sum(axis=-1)
+    if node.unfilled is not None:
+        mildness = np.where(node.unfilled, -1.0, mildness)
+    # Of equally mild rows, the one where the parents' labels say that they are absent.
+    labelled = [_absent_state(network.by_id[parent], {}) for parent in node.parent_ids]
+    mildest = np.argwhere(mildness >= mildness.max() - ROUNDING)
+    base = tuple(mildest[np.argmax((mildest == labelled).sum(axis=1))])
+    leak, links = at_most[base], []
+    for axis in range(len(base)):
+        rows = at_most[(*base[:axis], slice(None), *base[axis + 1 :])]
+        ratio = np.divide(rows, leak, out=np.ones_like(rows), where=leak > 0)
+        ratio[:, -1] = 1
+        rising = np.minimum.accumulate(ratio[:, ::-1], axis=1)[:, ::-1]
+        link = np.diff(rising, axis=1, prepend=0.0)[:, np.argsort(mild_first)]
+        # Rounded, so that 0.8 comes back as 0.8.
+        links.append(link.round(14))
+    return NoisyMax(tuple(links), node.table[base], severity)
