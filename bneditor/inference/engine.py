@@ -1,0 +1,160 @@
+"""The engine: questions and answers by name."""
+
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+
+from ..model import BNError, Evidence, Network, TooLargeError
+from ..model.arrays import Floats, frozen
+from ..model.progress import Progress, silent
+from .answers import Answer, Explanation, JointPosterior
+from .conflicts import conflict_error, ruled_out
+from .exact import DEFAULT_MEMORY_BUDGET, Solver, ZeroProbability
+from .factors import Factors, Findings
+from .joint import joint_posterior, most_probable_states
+from .weighting import Estimate, estimate
+
+DEFAULT_SAMPLES = 100_000
+
+
+def check_whole(number: int, least: int, what: str) -> None:
+    if not hasattr(number, "__index__") or number < least:
+        raise BNError(f"{what} must be a whole number from {least} up, not {number!r}")
+
+
+class Engine:
+    """Answers questions about one network, and redoes only what a change of evidence reaches.
+
+    Evidence maps a variable's name to a state, `Excluded`, `Likelihood` or `Intervention`.
+    Impossible evidence raises `ImpossibleEvidenceError` with a minimal set that conflicts.
+    Where an exact answer would need more than `memory_budget` bytes, `query` estimates one from
+    `samples` weighted cases, and every other question raises `TooLargeError`.
+    Use an engine from one thread at a time.
+
+    >>> Engine(network).marginals({"smoke": "yes"})["lung"]
+    array([0.1, 0.9])
+    """
+
+    def __init__(
+        self,
+        network: Network,
+        *,
+        memory_budget: float = DEFAULT_MEMORY_BUDGET,
+        samples: int = DEFAULT_SAMPLES,
+        seed: int = 0,
+    ) -> None:
+        if not memory_budget > 0:
+            raise BNError(f"the memory budget must be above 0, not {memory_budget!r}")
+        check_whole(samples, 1, "the number of samples")
+        check_whole(seed, 0, "the seed")
+        self._solver = Solver(Factors(network), int(min(memory_budget, 2**62)))
+        self._samples = samples
+        self._seed = seed
+        # The latest question and result, with evidence and without: a display asks both again.
+        self._latest: dict[bool, tuple[object, Estimate | tuple[dict[int, Floats], float]]] = {}
+
+    @property
+    def network(self) -> Network:
+        return self._solver.factors.network
+
+    @property
+    def memory_budget(self) -> int:
+        return self._solver.budget
+
+    def updated(self, network: Network) -> "Engine":
+        """An engine for an edited network, which reuses whatever the edit left true."""
+        old = self._solver.factors
+        new = Factors(network, old)
+        engine = copy(self)
+        engine._solver = self._solver.updated(new)
+        same = new.structure is old.structure and all(map(operator.is_, new.tables, old.tables))
+        engine._latest = dict(self._latest) if same else {}
+        return engine
+
+    def marginals(
+        self, evidence: Evidence | None = None, targets: Iterable[str] | None = None
+    ) -> Mapping[str, Floats]:
+        """The exact posterior of each target, or of every variable, in the order of its states."""
+        return self.query(evidence, targets, approximate=False).marginals
+
+    def query(
+        self,
+        evidence: Evidence | None = None,
+        targets: Iterable[str] | None = None,
+        *,
+        approximate: bool = True,
+        progress: Progress = silent,
+    ) -> Answer:
+        """Posteriors and the evidence's probability; with `targets=()`, only the latter.
+
+        An answer past the memory budget is estimated or, without `approximate`, refused.
+        """
+        findings, variables = self._solver.factors.findings(evidence), self._numbers(targets)
+        question = findings, variables, approximate
+        asked, result = self._latest.get(bool(findings), (None, None))
+        if result is None or asked != question:
+            try:
+                result = self._solve(findings, variables, approximate, progress)
+            except ZeroProbability:
+                raise conflict_error(self._solver, evidence) from None
+            self._latest[bool(findings)] = question, result
+        names = self.network.names
+        if isinstance(result, Estimate):
+            return Answer(
+                {names[v]: frozen(result.marginals[v]) for v in variables},
+                result.log_evidence,
+                exact=False,
+                standard_errors={names[v]: frozen(result.standard_errors[v]) for v in variables},
+                effective_sample_size=result.effective_sample_size,
+            )
+        marginals, log_evidence = result
+        return Answer({names[v]: marginals[v] for v in variables}, log_evidence)
+
+    def joint(
+        self, evidence: Evidence | None = None, targets: Iterable[str] | None = None
+    ) -> JointPosterior:
+        """The posterior of the targets together, as one table."""
+        findings, variables = self._solver.factors.findings(evidence), self._numbers(targets)
+        try:
+            table, log_evidence = joint_posterior(self._solver, findings, variables)
+        except ZeroProbability:
+            raise conflict_error(self._solver, evidence) from None
+        nodes = [self.network.nodes[variable] for variable in variables]
+        names, states = tuple(node.name for node in nodes), tuple(node.states for node in nodes)
+        return JointPosterior(names, states, table, log_evidence)
+
+    def most_probable(
+        self, evidence: Evidence | None = None, targets: Iterable[str] | None = None
+    ) -> Explanation:
+        """The most probable states of the targets, with the other variables summed out.
+
+        Without targets it is the most probable explanation: a state for every variable.
+        """
+        findings, variables = self._solver.factors.findings(evidence), self._numbers(targets)
+        log_evidence = self.query(evidence, (), approximate=False).log_evidence
+        best, log_probability = most_probable_states(self._solver, findings, variables)
+        nodes = self.network.nodes
+        states = {nodes[v].name: nodes[v].states[state] for v, state in best.items()}
+        return Explanation(states, log_probability, log_evidence)
+
+    def _numbers(self, targets: Iterable[str] | None) -> Sequence[int]:
+        factors = self._solver.factors
+        return range(len(factors.tables)) if targets is None else factors.numbers(targets)
+
+    def _solve(
+        self, findings: Findings, variables: Sequence[int], approximate: bool, progress: Progress
+    ) -> Estimate | tuple[dict[int, Floats], float]:
+        try:
+            return self._solver.marginals(findings, variables)
+        except TooLargeError:
+            if not approximate:
+                raise
+        if ruled_out(self._solver, findings):
+            raise ZeroProbability
+        factors = self._solver.factors
+        return estimate(factors, findings, variables, self._samples, self._seed, progress)
+
+
+def solver_of(engine: Engine) -> Solver:
+    """For the analyses of this package, which work on numbered variables."""
+    return engine._solver
