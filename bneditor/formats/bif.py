@@ -1,0 +1,236 @@
+"""The Bayesian Interchange Format, versions 0.1 and 0.15. See formats/bif.md."""
+
+import re
+from collections.abc import Iterator
+
+from ..model import FileError, ModelError
+from ..model.arrays import Floats
+from ..model.wording import counted
+from .format import Format
+from .names import IDENTIFIER, Naming, identifier
+from .numbers import Speller
+from .properties import property_texts, read_property
+from .rows import Rows, phrases, row_labels, words
+from .scanner import Scanner, limit_declarations, printable, without_comments
+from .sheet import Annotated, Entry, Sheet, refuse_kind
+
+_STRING = r'"[^"\n]*+"'
+# An address such as http://... in a bare property is no comment.
+_COMMENT = r"/\*[\s\S]*?(?:\*/|\Z)|(?<!:)//[^\n]*+"
+_BLOCK = re.compile(r"(network|variable|probability)\b", re.I)
+_NAME = re.compile(rf'({_STRING}|[^{{}}";\n]*+)\s*+\{{')
+_TYPE = re.compile(r"type\s++(\w++)\s*+(?:\[\s*+(\d{1,9})\s*+\])?", re.I)
+_STATES = re.compile(rf'\{{((?:[^{{}}";]++|{_STRING})*+)\}}')
+_FAMILY = re.compile(rf'\(((?:[^{{}}";]++|{_STRING})*+)\{{')
+_BAR = re.compile(rf'((?:[^|"]++|{_STRING})*+)\|(.*)', re.S)
+# A property ends at its semicolon or, lacking one, before the next statement.
+_PROPERTY = re.compile(
+    rf'property\b((?:[^;"\n]++|{_STRING}|\n\s*+(?!property\b|type\b|table\b|[}}(]))*+)(;?)', re.I
+)
+_INNER_PROPERTY = re.compile(rf"(?:^|(?<=;))[ \t]*+{_PROPERTY.pattern}|{_STRING}", re.I | re.M)
+_BODY = re.compile(rf'(?:[^{{}}"]++|{_STRING})*+')
+
+_KEYWORD = "(?:network|variable|probability|property|type|discrete|table|default)"
+_QUOTABLE = r'[^"\\\x00-\x1f\x7f-\x9f\u2028\u2029]+'
+_BARE_NAME = re.compile(rf"(?!{_KEYWORD}$)\w[\w.-]*")
+_BARE_STATE = re.compile(rf"(?!{_KEYWORD}$|.*/[/*])[\w.+<>=/%&*:#@!?~^$-]+")
+# pgmpy and bnlearn look for these words anywhere in a line.
+_UNCONFUSED = rf"(?!{_KEYWORD}$|.*(?:variable|probability|network))"
+_FREE_TEXT = re.compile(r'[";{}=\\\n\t]')
+_ONE_PROPERTY = re.compile(rf'(?:[^;"{{}}\n/]|/(?![/*])|{_STRING})++')
+
+
+def parse(text: str) -> Sheet:
+    scanner, sheet = Scanner(without_comments(text, _COMMENT, _STRING)), Sheet()
+    limit_declarations(scanner.text, "variable", r"variable\s[^{}\n]{1,200}+\s*+\{")
+    networks = 0
+    while not scanner.finished:
+        line = scanner.line
+        kind = scanner.need(_BLOCK, "a network, variable or probability block")[1].lower()
+        if kind == "variable":
+            _read_variable(scanner, sheet, line)
+        elif kind == "probability":
+            _read_probability(scanner, sheet, line)
+        elif (networks := networks + 1) > 1:
+            raise FileError("a second network begins here; a file can hold only one", line=line)
+        else:
+            sheet.name = _name(scanner, "the network")
+            for stated in _properties(scanner, sheet):
+                read_property(sheet, sheet, stated, _unquoted)
+            if not scanner.skip("}"):
+                scanner.refuse("a property, or } to close the network block")
+        scanner.skip(";")
+    if not networks:
+        sheet.repaired(None, "the file has no network block, so the network has no name")
+    return sheet
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text
+
+
+def _name(scanner: Scanner, what: str) -> str:
+    return _unquoted(scanner.need(_NAME, f"the name of {what} and {{")[1].strip())
+
+
+def _property_text(stated: str) -> str:
+    stated = stated.strip()
+    return _unquoted(stated) if stated.count('"') == 2 else stated
+
+
+def _properties(scanner: Scanner, sheet: Sheet) -> Iterator[str]:
+    while found := scanner.take(_PROPERTY):
+        if not found[2]:
+            sheet.repaired(scanner.line - 1, "added the ; that a property lacks")
+        yield _property_text(found[1])
+
+
+def _read_variable(scanner: Scanner, sheet: Sheet, line: int) -> None:
+    entry = Entry(name=_name(scanner, "a variable"), line=line)
+    properties = list(_properties(scanner, sheet))
+    line = scanner.line
+    kind, declared = scanner.need(_TYPE, f"the type of {entry.name}").groups()
+    if kind.lower() != "discrete":
+        refuse_kind(entry.name, kind.lower(), line)
+    stated = scanner.need(_STATES, f"the states of {entry.name} in braces")[1]
+    states = words(stated)
+    if declared and len(states) != int(declared):
+        spaced = phrases(stated)
+        states = spaced if "," in stated or len(spaced) == int(declared) else states
+        if len(states) != int(declared):
+            sheet.repaired(
+                line,
+                f"{entry.name} declares {counted(int(declared), 'state')} but lists "
+                f"{len(states):,}; the list was used",
+            )
+    if not scanner.skip(";"):
+        sheet.repaired(line, f"added the ; that the states of {entry.name} lack")
+    entry.states = tuple(states)
+    for text in (*properties, *_properties(scanner, sheet)):
+        read_property(sheet, entry, text, _unquoted)
+    if not scanner.skip("}"):
+        scanner.refuse(f"a property, or }} to close the variable {entry.name}")
+    sheet.declare(entry)
+
+
+def _family(stated: str, sheet: Sheet) -> list[str]:
+    def names(text: str) -> list[str]:
+        spaced = phrases(text)
+        return spaced if all(name in sheet.entries for name in spaced) else words(text)
+
+    if halves := _BAR.fullmatch(stated):
+        child = names(halves[1])
+        return [*child, *names(halves[2])] if len(child) == 1 else []
+    return names(stated)
+
+
+def _read_probability(scanner: Scanner, sheet: Sheet, line: int) -> None:
+    head = scanner.need(_FAMILY, "( child | parents ) and {")[1].rstrip()
+    family = _family(head[:-1], sheet) if head.endswith(")") else []
+    if not family:
+        raise FileError("a probability block must begin ( child | parents )", line=line)
+    first_line, text, start = scanner.line, scanner.text, scanner.at
+    end = text.find("}", start)
+    if end >= 0 and text.find('"', start, end) < 0 and text.find("{", start, end) < 0:
+        scanner.at = end
+    else:
+        scanner.take(_BODY)
+    body = text[start : scanner.at]
+    if not scanner.skip("}"):
+        scanner.refuse(f"}} to close the table of {family[0]}")
+
+    def fill(entry: Entry, _shape: tuple[int, ...]) -> Floats:
+        rows = _without_properties(body, sheet, entry) if "property" in body else body
+        choices = [states for _, states in sheet.parent_states(entry)]
+        return Rows(sheet, entry, choices).read(rows, first_line)
+
+    sheet.promise_table(family[0], family[1:], line, fill)
+
+
+def _without_properties(body: str, sheet: Sheet, entry: Entry) -> str:
+    def keep(found: re.Match[str]) -> str:
+        if found[1] is None:
+            return found[0]
+        text = _property_text(found[1])
+        if text.replace("=", " ").split() == ["function", "max"]:
+            raise ModelError(
+                f"the table of {entry.name} is in the noisy-MAX shorthand (function max), which "
+                "tools expand in different ways; it needs every row",
+                line=entry.line,
+            )
+        read_property(sheet, entry, text, _unquoted)
+        return "\n" * found[0].count("\n")
+
+    return _INNER_PROPERTY.sub(keep, body)
+
+
+def lines(sheet: Sheet) -> Iterator[str]:
+    # Other readers take only a plain word here.
+    title = sheet.name
+    if not re.fullmatch(rf"{_UNCONFUSED}[A-Za-z_]\w*", title, re.A):
+        title = identifier(title) if sheet.portable else _free_text(title)
+    yield f"network {_defused(title)} {{"
+    yield from map(_defused, _property_lines(sheet))
+    yield "}"
+    names = {name: _spelled(name, _BARE_NAME) for name in sheet.entries}
+    states = {
+        name: [_spelled(state, _BARE_STATE) for state in entry.states]
+        for name, entry in sheet.entries.items()
+    }
+    for name, entry in sheet.entries.items():
+        yield f"variable {names[name]} {{"
+        yield f"  type discrete [ {len(entry.states)} ] {{ {', '.join(states[name])} }};"
+        yield from _property_lines(entry)
+        yield "}"
+    speller = Speller()
+    for name, entry in sheet.entries.items():
+        rows = speller.rows(entry.table, ", ")
+        if entry.parents:
+            given = ", ".join([names[parent] for parent in entry.parents])
+            yield f"probability ( {names[name]} | {given} ) {{"
+            labels = row_labels([states[parent] for parent in entry.parents])
+            yield from map("  ({}) {};".format, labels, rows)
+        else:
+            yield f"probability ( {names[name]} ) {{\n  table {next(rows)};"
+        yield "}"
+
+
+def _spelled(name: str, bare: re.Pattern[str]) -> str:
+    return name if bare.fullmatch(name) else f'"{name}"'
+
+
+def _free_text(text: str) -> str:
+    return f'"{_FREE_TEXT.sub(" ", printable(text))}"'
+
+
+def _defused(text: str) -> str:
+    """Without the words that pgmpy takes for the start of a block."""
+    return re.sub("variable|probability", lambda word: word[0].title(), text)
+
+
+def _property_lines(holder: Annotated) -> Iterator[str]:
+    for text in property_texts(holder, _free_text):
+        yield f"  property {text} ;" if _ONE_PROPERTY.fullmatch(text) else f'  property "{text}" ;'
+
+
+def _holds_property(key: str, value: str) -> bool:
+    text = f"{key} = {value}"
+    whole = _ONE_PROPERTY.fullmatch(text) or re.fullmatch(_QUOTABLE, text)
+    return bool(whole) and text == printable(text) and bool(key.strip())
+
+
+BIF = Format(
+    key="bif",
+    title="BIF",
+    extensions=(".bif",),
+    opening=re.compile(r"(?:network|variable|probability)(?=[\s\"({])", re.I),
+    parse=parse,
+    lines=lines,
+    naming=Naming(_QUOTABLE, _QUOTABLE),
+    portable_naming=Naming(
+        _UNCONFUSED + IDENTIFIER,
+        rf"{_UNCONFUSED}(?:[A-Za-z_][A-Za-z0-9_-]*|0|[1-9][0-9]{{0,8}})",
+        any_case=True,
+    ),
+    holds_property=_holds_property,
+)

@@ -1,0 +1,68 @@
+"""Sentences about what a format could not hold."""
+
+from collections.abc import Callable
+
+from ..model import Network, Node, NodeStyle
+from ..model.arrays import same_value
+from ..model.wording import counted, listed, quoted
+from .format import Format
+from .sheet import Sheet
+
+_OF_A_VARIABLE: dict[str, Callable[[Node, NodeStyle], object]] = {
+    "names": lambda node, _: node.name,
+    "state names": lambda node, _: node.states,
+    "positions": lambda _, style: style.position,
+    "labels": lambda _, style: style.label,
+    "notes": lambda _, style: style.notes,
+    "colours": lambda _, style: style.colour,
+    "compact look": lambda _, style: style.compact,
+    "counts": lambda node, _: node.counts,
+    "marks on unfilled rows": lambda node, _: node.unfilled,
+    "noisy-MAX or deterministic definitions": lambda node, _: node.definition,
+    "interval bounds": lambda node, _: node.bounds,
+    "ties": lambda node, _: node.tie,
+    "plates": lambda node, _: node.plate,
+    "other tools' properties": lambda node, _: node.properties,
+}
+_OF_THE_NETWORK: dict[str, Callable[[Network], object]] = {
+    "the network's name": lambda network: network.name,
+    "the network's notes": lambda network: network.diagram.notes,
+    "captions": lambda network: network.diagram.captions,
+    "notes on arcs": lambda network: len(network.diagram.arcs),
+    "scenarios": lambda network: network.scenarios,
+    "other tools' properties of the network": lambda network: network.properties,
+}
+
+
+def losses(network: Network, back: Network, form: Format) -> list[str]:
+    """What differs in the network that was read back, whose variables are in the same order."""
+    pairs = [
+        ((ours, network.diagram.style(ours.id)), (theirs, back.diagram.style(theirs.id)))
+        for ours, theirs in zip(network.nodes, back.nodes, strict=True)
+    ]
+    lost = []
+    for what, part in _OF_A_VARIABLE.items():
+        if names := [a[0].name for a, b in pairs if not same_value(part(*a), part(*b))]:
+            lost.append(f"the {what} of {counted(len(names), 'variable')}: {listed(names, 5)}")
+    lost += [what for what, whole in _OF_THE_NETWORK.items() if whole(network) != whole(back)]
+    return [f"{form.title} cannot hold {what}" for what in lost]
+
+
+def substitutions(network: Network, sheet: Sheet, form: Format) -> list[str]:
+    changed = []
+    for node, entry in zip(network.nodes, sheet.entries.values(), strict=True):
+        if node.name != entry.name:
+            changed.append(f"{quoted(node.name)} as {entry.name}")
+        if node.states != entry.states:
+            changed += [
+                f"{quoted(state)} of {node.name} as {written}"
+                for state, written in zip(node.states, entry.states, strict=True)
+                if state != written
+            ]
+    if not changed or form.naming is None:
+        return []
+    title = f"portable {form.title}" if sheet.portable else form.title
+    return [
+        f"{title} cannot hold {counted(len(changed), 'name')}, so other tools will see "
+        f"substitutes (bneditor reads the originals back): {listed(changed)}"
+    ]

@@ -1,0 +1,115 @@
+"""XML in and out, for XMLBIF and .xdsl. Entities are never expanded, and nothing is fetched."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ..model import FileError, TooLargeError
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+# The stubs of lxml lack `sourceline`.
+Element: TypeAlias = "_Element | Any"
+
+MAX_TAGS = 5_000_000
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+
+# A name that reads back as it is: XML has no control characters, and readers trim the ends.
+XML_NAME = r"(?!\s)[^\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]+(?<!\s)"
+_PROLOGUE = re.compile(
+    r"(?:\s++|<!--.*?-->|<\?.*?>|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>)*+", re.S | re.I
+)
+_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_SPECIAL = re.compile(r'[&<>"\r\n\t]')
+_REFERENCES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
+
+
+def parse_xml(text: str) -> Element:
+    from lxml import etree
+
+    if text.count("<") > MAX_TAGS:
+        raise TooLargeError(f"the file has more than {MAX_TAGS:,} XML tags, the limit")
+    if (entity := text.find("<!ENTITY")) >= 0:
+        raise FileError(
+            "the file defines an XML entity; entities are never expanded, so write out its text",
+            line=text.count("\n", 0, entity) + 1,
+        )
+    # The parser never sees the declarations: some tools write faulty ones, and none is needed.
+    prologue = _PROLOGUE.match(text)
+    start = prologue.end() if prologue else 0
+    content = ("\n" * text.count("\n", 0, start) + text[start:]).encode(errors="replace")
+    parser = etree.XMLParser(
+        encoding="utf-8",
+        resolve_entities=False,
+        no_network=True,
+        huge_tree=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    try:
+        return etree.fromstring(content, parser)
+    except etree.XMLSyntaxError as problem:
+        reason = re.sub(r",? (use XML_PARSE_HUGE.*|line \d+, column \d+)$", "", problem.msg)
+        raise FileError(f"the XML is faulty: {reason.strip()}", line=problem.lineno) from None
+
+
+@lru_cache(maxsize=256)
+def local(tag: str) -> str:
+    """A tag without its namespace, in lower case."""
+    return tag.rpartition("}")[2].lower()
+
+
+def children(element: Element) -> defaultdict[str, list[Any]]:
+    """The child elements by their local tag."""
+    found = defaultdict(list)
+    for child in element:
+        found[local(child.tag)].append(child)
+    return found
+
+
+def descendants(element: Element, *tags: str) -> list[Any]:
+    return [inner for inner in element.iter() if local(inner.tag) in tags]
+
+
+def attribute(element: Element, name: str, default: str = "") -> str:
+    return next((str(v) for key, v in element.items() if local(key) == name), default)
+
+
+def content(element: Element) -> str:
+    if len(element):
+        raise FileError(
+            f"<{local(element.tag)}> must hold only text, but holds <{local(element[0].tag)}>",
+            line=line_of(element),
+        )
+    return element.text or ""
+
+
+def texts(elements: list[Any]) -> list[str]:
+    return [content(element).strip() for element in elements]
+
+
+def first_text(elements: list[Any]) -> str:
+    return content(elements[0]).strip() if elements else ""
+
+
+def only(elements: list[Any], what: str, within: Element) -> Any:
+    if len(elements) != 1:
+        raise FileError(f"expected one {what}, but found {len(elements)}", line=line_of(within))
+    return elements[0]
+
+
+def line_of(element: Any) -> int:
+    return int(element.sourceline)
+
+
+def legal(text: str) -> str:
+    return _ILLEGAL.sub("", text)
+
+
+def escaped(text: str) -> str:
+    return _SPECIAL.sub(lambda sign: _REFERENCES.get(sign[0], f"&#{ord(sign[0])};"), legal(text))

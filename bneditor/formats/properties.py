@@ -1,0 +1,55 @@
+"""The `key = value` properties that BIF and XMLBIF share."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from .numbers import point, short
+from .sheet import Annotated, Entry, Sheet
+
+# `description` is pyAgrum's word for a label, and `detailed` AIspace's for a network's notes.
+_LABELS = ("label", "description")
+_NOTES = ("notes", "detailed")
+_OBSERVED = re.compile(r"observed[\s=]++(.+)", re.S)
+_COLOUR = re.compile("#[0-9a-f]{6}")
+
+
+def read_property(
+    sheet: Sheet, holder: Annotated, text: str, unquoted: Callable[[str], str] = str
+) -> None:
+    key, _, value = (part.strip() for part in text.partition("="))
+    plain = unquoted(value)
+    if key in _NOTES and not holder.notes:
+        holder.notes = plain
+    elif text and not (isinstance(holder, Entry) and _read_look(sheet, holder, key, plain, text)):
+        holder.keep(key, value)
+
+
+def _read_look(sheet: Sheet, entry: Entry, key: str, value: str, text: str) -> bool:
+    if key.lower() == "position" and (position := point(value)):
+        entry.position = position
+    elif key in _LABELS and not entry.label:
+        entry.label = "" if value == entry.name else value
+    elif key == "colour" and _COLOUR.fullmatch(value):
+        entry.colour = value
+    elif (observed := _OBSERVED.fullmatch(text)) and observed[1].strip('"') in entry.states:
+        sheet.observe(entry.name, observed[1].strip('"'))
+    else:
+        return False
+    return True
+
+
+def property_texts(holder: Annotated, spell: Callable[[str], str]) -> Iterator[str]:
+    """`spell` writes free text as a value."""
+    if isinstance(holder, Entry):
+        if holder.position:
+            yield f"position = ({short(holder.position[0])}, {short(holder.position[1])})"
+        if holder.label:
+            yield f"label = {spell(holder.label)}"
+        if holder.colour:
+            yield f"colour = {spell(holder.colour)}"
+    if holder.notes:
+        yield f"notes = {spell(holder.notes)}"
+    for key, value in holder.properties:
+        yield f"{key} = {value}" if value else key
+    for key, value in holder.records.items():
+        yield f"{key} = {spell(value)}"

@@ -1,0 +1,55 @@
+"""The formats, and how to tell which one a path or a text means."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePath
+
+from ..files import PathLike
+from ..model import FileError
+from ..model.wording import quoted
+from .bif import BIF
+from .format import Format
+from .xmlbif import XMLBIF
+
+FORMATS: Mapping[str, Format] = {form.key: form for form in (XMLBIF, BIF)}
+
+# White space and comments in any format's style, and the declarations that precede XML's root.
+_PREAMBLE = re.compile(
+    r"(?:\s++|(?://|[%#])[^\n]*+|/\*.*?\*/|<!--.*?-->|<\?.*?>|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>)*+",
+    re.S | re.I,
+)
+
+
+def format_called(key: str) -> Format:
+    """The format with this key, or with this extension."""
+    word = key.lower().removeprefix(".")
+    for form in FORMATS.values():
+        if word == form.key or f".{word}" in form.extensions:
+            return form
+    raise FileError(f"there is no format called {quoted(key)}; choose from {', '.join(FORMATS)}")
+
+
+def format_for(path: PathLike) -> Format:
+    """The format that the path's extension asks for, looking past `.gz`."""
+    name = PurePath(path).name.lower().removesuffix(".gz")
+    for form in FORMATS.values():
+        if name.endswith(form.extensions):
+            return form
+    usual = ", ".join(form.extensions[0] for form in FORMATS.values())
+    raise FileError(f"cannot tell the format from the name {path}; end it with one of {usual}")
+
+
+def recognise(text: str) -> Format:
+    preamble = _PREAMBLE.match(text)
+    start = preamble.end() if preamble else 0
+    for form in FORMATS.values():
+        if form.opening.match(text, start):
+            return form
+    if start == len(text):
+        raise FileError("the file holds no model")
+    titles = ", ".join(form.title for form in FORMATS.values())
+    begins = quoted(text[start : start + 40].partition("\n")[0])
+    raise FileError(
+        f"no model begins with {begins}; the formats that can be read are {titles}",
+        line=text.count("\n", 0, start) + 1,
+    )

@@ -1,0 +1,280 @@
+"""Makes the network from what a file states and from our records in it.
+
+The file's own content always wins: a record that no longer fits it is left out.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import astuple, replace
+from typing import Any
+
+import numpy as np
+
+from ..model import (
+    ArcNote,
+    BNError,
+    Caption,
+    Counts,
+    Deterministic,
+    Excluded,
+    Finding,
+    Intervention,
+    Likelihood,
+    Network,
+    NetworkBuilder,
+    Node,
+    NodeStyle,
+    NoisyMax,
+    PlateCopy,
+    Property,
+)
+from ..model.diagram import PLAIN
+from ..model.evidence import checked_evidence
+from ..model.validation import check_attachments, check_name, check_variable
+from ..model.wording import quoted
+from .foreign import kept_properties
+from .format import Format
+from .recording import scenarios_stamp, with_states
+from .records import check_version, decode, stamp, table_stamp
+from .sheet import OURS, Annotated, Entry, Sheet
+
+_POINT = (float, float)
+_LAYOUTS: dict[str, Any] = {
+    "name": (str, str),
+    "notes": (str, str),
+    "properties": (str, [(str, str, str)]),
+    "label": (str, str),
+    "position": (str, [float]),
+    "colour": (str, str | None),
+    "compact": bool,
+    "arcs": [(str, bool, float | None)],
+    "labels": [(str, str)],
+    "bounds": (str, [_POINT]),
+    "plate": (str, (str, [(str, float)])),
+    "tie": (str, str),
+    "counts": (str, ([float], [float])),
+    "unfilled": (str, [_POINT]),
+    "noisymax": ([[float]], [float], [float]),
+    "deterministic": bool,
+    "order": [str],
+    "captions": (str, [(str, _POINT)]),
+    "scenarios": (str, [(str, [(str, str, [str], [float])])]),
+}
+_MISFIT = (ValueError, KeyError, OverflowError, BNError)
+
+
+def _stamped(record: list[Any], expected: str) -> Any:
+    if record[0] != expected:
+        raise ValueError("what the record describes was changed")
+    return record[1]
+
+
+def _counts(record: Any, entry: Entry) -> Counts:
+    shape = entry.table.shape
+    parts = _stamped(record, table_stamp(entry))
+    return Counts(*(np.full(shape, p[0]) if len(p) == 1 else np.reshape(p, shape) for p in parts))
+
+
+def _unfilled(record: Any, entry: Entry) -> np.ndarray:
+    flags, done = np.zeros(math.prod(entry.table.shape[:-1]), bool), 0
+    for start, end in _stamped(record, table_stamp(entry)):
+        if not done <= start < end <= len(flags):
+            raise ValueError("the runs are not in order")
+        flags[int(start) : int(end)], done = True, end
+    return flags.reshape(entry.table.shape[:-1])
+
+
+def _plate(record: Any, entry: Entry) -> PlateCopy:
+    base, indices = _stamped(record, stamp(entry.name))
+    return PlateCopy(base, tuple((index, int(value)) for index, value in indices))
+
+
+def _noisy_max(record: Any, entry: Entry) -> NoisyMax:
+    links, leak, severity = record
+    return NoisyMax(tuple(np.reshape(x, (-1, len(entry.states))) for x in links), leak, severity)
+
+
+# For each record: the field of Node that it gives, and how.
+_ATTACHMENTS: dict[str, tuple[str, Callable[[Any, Entry], object]]] = {
+    "bounds": ("bounds", lambda r, entry: tuple(map(tuple, _stamped(r, stamp(entry.states))))),
+    "plate": ("plate", _plate),
+    "tie": ("tie", lambda record, entry: _stamped(record, table_stamp(entry))),
+    "counts": ("counts", _counts),
+    "unfilled": ("unfilled", _unfilled),
+    "noisymax": ("definition", _noisy_max),
+    "deterministic": ("definition", lambda record, _: Deterministic() if record else None),
+}
+
+
+def restore(sheet: Sheet, form: Format, *, normalise: bool = False) -> Network:
+    check_version(sheet)
+    return _Restorer(sheet, form).network(normalise)
+
+
+class _Restorer:
+    def __init__(self, sheet: Sheet, form: Format) -> None:
+        self.sheet, self.form = sheet, form
+        self.names = self._names()
+
+    def network(self, normalise: bool) -> Network:
+        sheet, names = self.sheet, self.names
+        builder = NetworkBuilder(self._exact(sheet, "name", sheet.name), normalise=normalise)
+        for entry in self._in_order():
+            builder.add_variable(
+                names[entry.name], self._states(entry), style=self._style(entry), line=entry.line
+            )
+        for entry in sheet.entries.values():
+            builder.set_table(
+                names[entry.name],
+                [names[parent] for parent in entry.parents],
+                entry.table,
+                line=entry.line,
+                line_of_row=entry.line_of_row,
+                weights=sheet.weights,
+                **self._attachments(entry),
+            )
+        network = builder.build()
+        diagram = replace(
+            network.diagram,
+            arcs=dict(self._arc_notes(network)),
+            captions=self._captions(),
+            notes=self._exact(sheet, "notes", sheet.notes),
+        )
+        return network.with_details(
+            diagram=diagram, scenarios=self._scenarios(network), properties=self._properties(sheet)
+        )
+
+    @contextmanager
+    def _or_left_out(self, holder: Annotated, what: str) -> Iterator[None]:
+        try:
+            yield
+        except _MISFIT:
+            line, owner = (
+                (holder.line, holder.name) if isinstance(holder, Entry) else (None, "the network")
+            )
+            self.sheet.repaired(
+                line, f"left out the {what} of {owner}, which no longer fits the rest of the file"
+            )
+
+    def _record(self, holder: Annotated, key: str) -> Any:
+        if holder.records and (text := holder.records.get(f"{OURS}_{key}")) is not None:
+            with self._or_left_out(holder, f"{key} record"):
+                return decode(text, _LAYOUTS[key])
+        return None
+
+    def _exact(self, holder: Annotated, key: str, stated: Any) -> Any:
+        """The recorded value, unless the file's approximation of it has since been changed."""
+        record = self._record(holder, key)
+        return record[1] if record and record[0] == stamp(stated) else stated
+
+    def _names(self) -> dict[str, str]:
+        entries = self.sheet.entries
+        wanted = {name: self._exact(entry, "name", name) for name, entry in entries.items()}
+        uses = Counter(wanted.values())
+        names = {name: name for name in entries}
+        for name, original in wanted.items():
+            if original != name:
+                with self._or_left_out(entries[name], "original name"):
+                    check_name(original, "a name")
+                    if uses[original] > 1:
+                        raise ValueError("the name is taken")
+                    names[name] = original
+        return names
+
+    def _in_order(self) -> list[Entry]:
+        rank = {name: place for place, name in enumerate(self._record(self.sheet, "order") or ())}
+        return sorted(self.sheet.entries.values(), key=lambda e: rank.get(e.name, len(rank)))
+
+    def _states(self, entry: Entry) -> tuple[str, ...]:
+        if originals := dict(self._record(entry, "labels") or ()):
+            with self._or_left_out(entry, "original state names"):
+                states = tuple(originals.get(state, state) for state in entry.states)
+                check_variable(entry.name, states)
+                return states
+        return entry.states
+
+    def _style(self, entry: Entry) -> NodeStyle | None:
+        if entry.records:
+            with self._or_left_out(entry, "style record"):
+                position = self._exact(entry, "position", entry.position)
+                style = NodeStyle(
+                    position=tuple(position) if position else None,
+                    label=self._exact(entry, "label", entry.label),
+                    notes=self._exact(entry, "notes", entry.notes),
+                    colour=self._exact(entry, "colour", entry.colour),
+                    compact=bool(self._record(entry, "compact")),
+                )
+                return None if style == PLAIN else style
+        if not (entry.position or entry.label or entry.notes or entry.colour):
+            return None
+        return NodeStyle(
+            position=entry.position, label=entry.label, notes=entry.notes, colour=entry.colour
+        )
+
+    def _properties(self, holder: Annotated) -> tuple[Property, ...]:
+        stated = kept_properties(holder, self.form)
+        if not (record := self._record(holder, "properties")):
+            return stated
+        recorded = tuple(Property(*parts) for parts in record[1])
+        if record[0] == stamp(holder.properties):
+            return recorded
+        return stated + tuple(kept for kept in recorded if kept.format != self.form.key)
+
+    def _attachments(self, entry: Entry) -> dict[str, Any]:
+        fields = {
+            "definition": entry.definition,
+            "bounds": entry.bounds,
+            "unfilled": np.ones(entry.table.shape[:-1], bool) if entry.unfilled else None,
+            "properties": self._properties(entry),
+        }
+        for key, (field, make) in _ATTACHMENTS.items() if entry.records else ():
+            if (record := self._record(entry, key)) is not None:
+                with self._or_left_out(entry, f"{key} record"), np.errstate(all="ignore"):
+                    made: dict[str, Any] = {field: make(record, entry)}
+                    check_attachments(Node(0, entry.name, entry.states, (), entry.table, **made))
+                    fields |= made
+        return fields
+
+    def _arc_notes(self, network: Network) -> Iterator[tuple[tuple[int, int], ArcNote]]:
+        for entry in self.sheet.entries.values():
+            for parent, undecided, confidence in self._record(entry, "arcs") or ():
+                if parent in entry.parents:
+                    arc = network[self.names[parent]].id, network[self.names[entry.name]].id
+                    yield arc, ArcNote(undecided=undecided, confidence=confidence)
+
+    def _captions(self) -> tuple[Caption, ...]:
+        stated = [astuple(caption) for caption in self.sheet.captions]
+        with self._or_left_out(self.sheet, "captions record"):
+            return tuple(Caption(*parts) for parts in self._exact(self.sheet, "captions", stated))
+        return tuple(self.sheet.captions)
+
+    def _scenarios(self, network: Network) -> dict[str, dict[str, Finding]]:
+        found: dict[str, Mapping[str, Any]] = dict(self.sheet.scenarios)
+        if record := self._record(self.sheet, "scenarios"):
+            ours = {title: {parts[0]: parts[1:] for parts in each} for title, each in record[1]}
+            found = {**ours, **({} if record[0] == scenarios_stamp(self.sheet) else found)}
+        scenarios: dict[str, dict[str, Finding]] = {}
+        for title, findings in found.items():
+            with self._or_left_out(self.sheet, f"scenario {quoted(title)}"):
+                check_name(title, "a scenario's name")
+                scenarios[title] = {}
+                for name, finding in findings.items():
+                    with self._or_left_out(self.sheet, f"finding on {name} in {quoted(title)}"):
+                        scenarios[title] |= self._finding(network, name, finding)
+        return scenarios
+
+    def _finding(self, network: Network, name: str, finding: Any) -> dict[str, Finding]:
+        written, node = self.sheet.entries[name].states, network[self.names[name]]
+        match finding:
+            case ["is", [state], []]:
+                finding = state
+            case ["do", [state], []]:
+                finding = Intervention(state)
+            case ["not", states, []]:
+                finding = Excluded(states)
+            case ["likelihood", states, weights]:
+                weight = dict(zip(states, weights, strict=True))
+                finding = Likelihood(tuple(weight[state] for state in written))
+        return checked_evidence(network, {node.name: with_states(finding, written, node.states)})

@@ -1,0 +1,122 @@
+"""From a network to a file, which is read back and compared before it replaces anything."""
+
+import gzip
+import os
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..files import PathLike, replacing
+from ..model import BNError, FileError, LossWarning, Network, TooLargeError
+from .foreign import written_properties
+from .format import Format
+from .losses import losses, substitutions
+from .reading import MAX_FILE_BYTES, parse
+from .recording import add_records, as_written
+from .registry import format_called, format_for
+from .restoring import restore
+from .sheet import UNNAMED, Entry, Sheet
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A file's verified content, and a sentence for each thing that its format could not hold."""
+
+    content: bytes
+    losses: tuple[str, ...]
+
+
+def write(
+    network: Network, path: PathLike, *, format: str | None = None, portable: bool = False
+) -> None:
+    """Save a network in the format of the path's extension, gzipped if that is followed by `.gz`.
+
+    `format` overrides the extension: xmlbif, bif, net, xdsl, dne, dsc or uai. `portable` also
+    substitutes the names that pyAgrum, pgmpy or bnlearn would refuse. What the format cannot hold
+    is reported as a `LossWarning`. A failure leaves an existing file as it was.
+    """
+    prepared = prepare(network, format or format_for(path).key, portable=portable)
+    store(prepared, path)
+    for loss in prepared.losses:
+        warnings.warn(loss, LossWarning, stacklevel=2)
+
+
+def prepare(network: Network, format_key: str, *, portable: bool = False) -> Prepared:
+    form = format_called(format_key)
+    sheet = _sheet_of(network, form, portable)
+    content, seen = _verified(sheet, form)
+    lost: list[str] = []
+    if add_records(network, sheet, seen, form):
+        content, seen = _verified(sheet, form)
+        lost = losses(network, restore(seen, form), form)
+    return Prepared(content, (*substitutions(network, sheet, form), *lost))
+
+
+def store(prepared: Prepared, path: PathLike) -> None:
+    zipped = os.fspath(path).lower().endswith(".gz")
+    with replacing(path) as file:
+        file.write(gzip.compress(prepared.content, 6, mtime=0) if zipped else prepared.content)
+
+
+def _sheet_of(network: Network, form: Format, portable: bool) -> Sheet:
+    naming = form.portable_naming if portable else form.naming
+    names = naming.variables(network.names) if naming else _numbered(len(network))
+    written = dict(zip(network.by_id, names, strict=True))
+    sheet = Sheet(
+        name=network.name or UNNAMED,
+        notes=network.diagram.notes,
+        captions=list(network.diagram.captions),
+        portable=portable,
+    )
+    for node in network.nodes:
+        style, name = network.diagram.style(node.id), written[node.id]
+        states = naming.states(node.states) if naming else _numbered(len(node.states))
+        sheet.entries[name] = entry = Entry(
+            name=name,
+            states=node.states if form.implies_states(node) else states,
+            parents=tuple([written[parent] for parent in node.parent_ids]),
+            table=node.table,
+            position=style.position,
+            # People who open the file in another tool still see the real name.
+            label=style.label or ("" if name == node.name else node.name),
+            notes=style.notes,
+            colour=style.colour,
+            definition=node.definition,
+            bounds=node.bounds,
+        )
+        if node.properties and not portable:
+            entry.properties = written_properties(node.properties, entry, form)
+    if not portable:
+        sheet.properties = written_properties(network.properties, sheet, form)
+    sheet.scenarios = as_written(network, dict(zip(network, sheet.entries.values(), strict=True)))
+    return sheet
+
+
+def _numbered(count: int) -> tuple[str, ...]:
+    return tuple(map(str, range(count)))
+
+
+def _verified(sheet: Sheet, form: Format) -> tuple[bytes, Sheet]:
+    """The content, and what reading it gives: the same variables, states, parents and numbers."""
+    content = bytearray()
+    for line in form.lines(sheet):
+        content += f"{line}\n".encode()
+        if len(content) > MAX_FILE_BYTES:
+            raise TooLargeError(
+                f"as {form.title} the model would take more than {MAX_FILE_BYTES // 2**20} MB, "
+                "the limit for a file"
+            )
+    failure = f"nothing was saved, because the {form.title} file would not read back"
+    try:
+        seen = parse(content.decode(), form)
+    except BNError as problem:
+        raise FileError(f"{failure}: {problem}") from problem
+    if seen.entries.keys() != sheet.entries.keys():
+        raise FileError(f"{failure} with the same variables")
+    for name, entry in sheet.entries.items():
+        back = seen.entries[name]
+        same_names = entry.states == back.states and entry.parents == back.parents
+        if not (same_names and np.array_equal(entry.table, back.table)):
+            raise FileError(f"{failure} with the same states and table for {name}")
+    return bytes(content), seen

@@ -1,0 +1,146 @@
+"""A cursor over the text of the formats that are made of braces and semicolons."""
+
+import re
+from typing import NoReturn
+
+from ..model import FileError, TooLargeError
+from ..model.limits import MAX_VARIABLES
+from ..model.wording import quoted
+
+MAX_NESTING = 100
+
+# Every pattern here is possessive, so that no text makes it backtrack.
+STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
+C_COMMENT = r"/\*[\s\S]*?(?:\*/|\Z)|//[^\n]*+"
+_SPACE = re.compile(r"\s*+")
+_NEXT = re.compile(r"\w{1,40}|\S")
+_UP_TO_MARK = re.compile(rf'(?:[^"{{}};]++|{STRING})*+')
+_UP_TO_BRACE = re.compile(rf'(?:[^"{{}}]++|{STRING})*+')
+_ITEM = re.compile(rf'{STRING}|[^\s,()"{{}}]++')
+_ESCAPE = re.compile(r"\\(\n[ \t]*+|.)")
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def without_comments(text: str, comment: str = C_COMMENT, string: str = STRING) -> str:
+    """The same lines, without the comments that are outside strings."""
+
+    def blank(found: re.Match[str]) -> str:
+        return found[0] if found[0][0] == '"' else " " + "\n" * found[0].count("\n")
+
+    if comment.endswith(C_COMMENT[-9:]) and "//" not in text and "/*" not in text:
+        return text
+    # The final ? lets an unclosed string match once, instead of failing at each later quote.
+    return re.sub(f"{string}?|{comment}", blank, text)
+
+
+def limit_declarations(text: str, keyword: str, pattern: str) -> None:
+    """Refuse too many variables at once, rather than after parsing all those that are allowed."""
+    if text.count(keyword) > MAX_VARIABLES:
+        for count, _ in enumerate(re.finditer(pattern, text), 1):
+            if count > MAX_VARIABLES:
+                raise TooLargeError(
+                    f"the file has more than {MAX_VARIABLES:,} variables, the limit"
+                )
+
+
+def unquote(value: str) -> str:
+    """The text of a string with backslash escapes; a bare word stays as it is."""
+    if len(value) < 2 or value[0] != '"' or value[-1] != '"':
+        return value
+    return _ESCAPE.sub(lambda m: "" if m[1][0] == "\n" else _ESCAPED.get(m[1], m[0]), value[1:-1])
+
+
+def quote(text: str) -> str:
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    return f'"{escaped}"'
+
+
+def printable(text: str) -> str:
+    return CONTROL.sub("", text)
+
+
+def items(value: str) -> list[str]:
+    """The words and strings of a list, however it is bracketed."""
+    return [unquote(item) for item in _ITEM.findall(value)]
+
+
+class Scanner:
+    def __init__(self, text: str, first_line: int = 1) -> None:
+        self.text = text
+        self.at = 0
+        self._counted = (0, first_line)
+
+    @property
+    def line(self) -> int:
+        """The line of the next thing to read."""
+        self._skip_space()
+        start, line = self._counted
+        self._counted = self.at, line + self.text.count("\n", start, self.at)
+        return self._counted[1]
+
+    @property
+    def finished(self) -> bool:
+        self._skip_space()
+        return self.at == len(self.text)
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        self._skip_space()
+        found = pattern.match(self.text, self.at)
+        if found:
+            self.at = found.end()
+        return found
+
+    def need(self, pattern: re.Pattern[str], what: str) -> re.Match[str]:
+        return self.take(pattern) or self.refuse(what)
+
+    def skip(self, mark: str) -> bool:
+        self._skip_space()
+        there = self.text.startswith(mark, self.at)
+        self.at += len(mark) * there
+        return there
+
+    def refuse(self, expected: str) -> NoReturn:
+        line, found = self.line, _NEXT.match(self.text, self.at)
+        instead = f"found {quoted(found[0])}" if found else "the text ends"
+        raise FileError(f"expected {expected}, but {instead}", line=line)
+
+    def value(self, what: str) -> str:
+        """Everything up to the next semicolon that is outside strings and braces."""
+        self._skip_space()
+        start = self.at
+        while self.need(_UP_TO_MARK, what) and self.skip("{"):
+            self.block(what)
+        end = self.at
+        if not self.skip(";"):
+            self.refuse(f"; after {what}")
+        return self.text[start:end].rstrip()
+
+    def block(self, what: str) -> str:
+        """Everything up to the brace that closes the one just read."""
+        start, depth = self.at, 1
+        while depth:
+            self.take(_UP_TO_BRACE)
+            if self.skip("{"):
+                depth += 1
+            elif self.skip("}"):
+                depth -= 1
+            else:
+                self.refuse(f"}} to close {what}")
+            if depth > MAX_NESTING:
+                raise TooLargeError(
+                    f"braces are nested more than {MAX_NESTING} deep, the limit", line=self.line
+                )
+        return self.text[start : self.at - 1]
+
+    def _skip_space(self) -> None:
+        self.at = _SPACE.match(self.text, self.at).end()  # type: ignore[union-attr]
+
+
+def is_one_value(value: str) -> bool:
+    """Whether text can stand before a semicolon without ending it, or hiding it, early."""
+    scanner = Scanner(f"{value};")
+    try:
+        return scanner.value("") == value == printable(value) and scanner.finished
+    except (FileError, TooLargeError):
+        return False

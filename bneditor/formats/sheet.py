@@ -1,0 +1,136 @@
+"""A network as a file states it: what every parser gives, and every writer takes.
+
+Names here are the file's own, and nothing has been checked but the sizes of the tables.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NoReturn, TypeAlias
+
+import numpy as np
+
+from ..model import Caption, Finding, ModelError, NetworkBuilder
+from ..model.arrays import Floats
+from ..model.definitions import Definition
+from ..model.diagram import Point
+from ..model.limits import check_network_size
+from ..model.validation import LineOfRow
+
+OURS = "bneditor"
+# What other tools write where a network has no name.
+UNNAMED = "unknown"
+STORED_FINDINGS = "Stored findings"
+
+NO_TABLE: Floats = np.empty(0)
+
+
+@dataclass(kw_only=True, slots=True)
+class Annotated:
+    """`properties` are other tools' (key, value) pairs, and `records` are ours, still encoded."""
+
+    name: str = ""
+    notes: str = ""
+    properties: list[tuple[str, str]] = field(default_factory=list)
+    records: dict[str, str] = field(default_factory=dict)
+
+    def keep(self, key: str, value: str) -> None:
+        if is_ours(key):
+            self.records[key] = value.strip('"')
+        else:
+            self.properties.append((key, value))
+
+
+def is_ours(key: str) -> bool:
+    return key.partition("_")[0] == OURS
+
+
+@dataclass(kw_only=True, slots=True)
+class Entry(Annotated):
+    """One variable. `line` is where it is declared, and later where its table is."""
+
+    states: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()
+    table: Floats = field(default_factory=lambda: NO_TABLE)
+    position: Point | None = None
+    label: str = ""
+    colour: str | None = None
+    definition: Definition | None = None
+    bounds: tuple[tuple[float, float], ...] | None = None
+    unfilled: bool = False
+    line: int | None = None
+    line_of_row: LineOfRow | None = None
+
+
+# Gives the numbers of an entry whose parents are known, in the shape asked for.
+Fill: TypeAlias = Callable[[Entry, tuple[int, ...]], Floats]
+
+
+@dataclass(kw_only=True, slots=True)
+class Sheet(Annotated):
+    """`weights` says that rows may have any sum; `repairs` are the warnings that reading owes."""
+
+    entries: dict[str, Entry] = field(default_factory=dict)
+    captions: list[Caption] = field(default_factory=list)
+    scenarios: dict[str, dict[str, Finding]] = field(default_factory=dict)
+    weights: bool = False
+    portable: bool = False
+    repairs: list[str] = field(default_factory=list)
+    _declared: NetworkBuilder = field(default_factory=NetworkBuilder)
+    _promised: dict[str, tuple[Sequence[str], int | None, Fill]] = field(default_factory=dict)
+
+    def declare(self, entry: Entry) -> None:
+        self._declared.add_variable(entry.name, entry.states, line=entry.line)
+        self.entries[entry.name] = entry
+
+    def promise_table(
+        self, child: str, parents: Sequence[str], line: int | None, fill: Fill
+    ) -> None:
+        """Note a table, to be read once every variable is declared and every size is allowed."""
+        if child in self._promised:
+            raise ModelError(f"{child} has two tables", line=line)
+        self._promised[child] = parents, line, fill
+
+    def read_tables(self) -> None:
+        shapes, cells = {}, 0
+        for child, (parents, line, _) in self._promised.items():
+            shapes[child] = self._declared.shape(child, parents, line)
+            cells += math.prod(shapes[child])
+            check_network_size(len(self.entries), cells, line)
+        for entry in self.entries.values():
+            if entry.name not in shapes:
+                raise ModelError(f"the variable {entry.name} has no table", line=entry.line)
+        for child, (parents, line, fill) in self._promised.items():
+            entry = self.entries[child]
+            entry.parents, entry.line = tuple(parents), line
+            entry.table = fill(entry, shapes[child])
+        self._promised.clear()
+
+    def parent_states(self, entry: Entry) -> list[tuple[str, tuple[str, ...]]]:
+        return [(parent, self.entries[parent].states) for parent in entry.parents]
+
+    def repaired(self, line: int | None, what: str) -> None:
+        self.repairs.append(what if line is None else f"line {line}: {what}")
+
+    def observe(self, name: str, finding: Finding) -> None:
+        self.scenarios.setdefault(STORED_FINDINGS, {})[name] = finding
+
+    def parents_first(self) -> list[Entry]:
+        """The entries in their own order, except that a parent is moved before its child."""
+        placed: dict[str, Entry] = {}
+        waiting = list(reversed(self.entries.values()))
+        while waiting:
+            missing = [self.entries[p] for p in waiting[-1].parents if p not in placed]
+            if missing:
+                waiting += reversed(missing)
+            else:
+                entry = waiting.pop()
+                placed.setdefault(entry.name, entry)
+        return list(placed.values())
+
+
+def refuse_kind(name: str, kind: str, line: int | None) -> NoReturn:
+    article = "an" if kind.startswith(tuple("aeio")) else "a"
+    raise ModelError(
+        f"{name} is {article} {kind} node; only discrete chance nodes can be read", line=line
+    )

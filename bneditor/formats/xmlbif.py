@@ -1,0 +1,149 @@
+"""XMLBIF 0.3, our default, and the older 0.2. See formats/xmlbif.md."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ..model.arrays import Floats
+from . import unbbayes
+from .format import Format
+from .markup import (
+    DECLARATION,
+    XML_NAME,
+    Element,
+    attribute,
+    children,
+    content,
+    escaped,
+    first_text,
+    legal,
+    line_of,
+    local,
+    only,
+    parse_xml,
+    texts,
+)
+from .names import Naming
+from .numbers import Speller, child_fastest, child_slowest
+from .properties import property_texts, read_property
+from .rows import Rows
+from .scanner import limit_declarations
+from .sheet import UNNAMED, Annotated, Entry, Fill, Sheet, refuse_kind
+
+_CHANCE = {"", "nature", "chance", "discrete"}
+
+
+def parse(text: str) -> Sheet:
+    limit_declarations(text, "</VARIABLE>", "</VARIABLE>")
+    root = parse_xml(text)
+    top = children(root)
+    if "header" in top or local(root.tag) == "xmlbif":
+        return unbbayes.parse(root)
+    network = root if local(root.tag) == "network" else only(top["network"], "NETWORK", root)
+    parts = children(network)
+    if "variables" in parts:
+        return unbbayes.parse(root)
+    sheet = Sheet(name=first_text(parts.pop("name", [])))
+    for stated in texts(parts.pop("property", [])):
+        read_property(sheet, sheet, stated)
+    for element in parts.pop("variable", []):
+        _read_variable(sheet, element)
+    for element in parts.pop("definition", []):
+        _read_table(sheet, element, old=False)
+    old = not attribute(root, "version").startswith("0.3")
+    for element in parts.pop("probability", []):
+        _read_table(sheet, element, old)
+    for tag, elements in parts.items():
+        sheet.repaired(line_of(elements[0]), f"skipped <{tag}>, which is not part of XMLBIF")
+    return sheet
+
+
+def _read_variable(sheet: Sheet, element: Element) -> None:
+    parts, line = children(element), line_of(element)
+    name = content(only(parts["name"], "NAME in a VARIABLE", element)).strip()
+    for kind in (attribute(element, "type").lower(), first_text(parts["type"]).lower()):
+        if kind not in _CHANCE:
+            refuse_kind(name, kind, line)
+    entry = Entry(name=name, states=tuple(texts(parts["outcome"] or parts["value"])), line=line)
+    for stated in texts(parts["property"]):
+        read_property(sheet, entry, stated)
+    sheet.declare(entry)
+
+
+def _read_table(sheet: Sheet, element: Element, old: bool) -> None:
+    parts = children(element)
+    child = content(only(parts["for"], "FOR in a DEFINITION", element)).strip()
+    if parts["entry"] or parts["default"]:
+        fill = _entries(sheet, parts)
+    else:
+        numbers = _numbers(only(parts["table"], f"TABLE for {child}", element))
+        fill = child_slowest(*numbers) if old else child_fastest(*numbers)
+    for stated in texts(parts["property"]) if child in sheet.entries else ():
+        read_property(sheet, sheet.entries[child], stated)
+    sheet.promise_table(child, texts(parts["given"]), line_of(element), fill)
+
+
+def _numbers(table: Element) -> tuple[str, int]:
+    # A comma between two digits may be a decimal comma, and is left to be refused.
+    text = content(table)
+    return re.sub(r",(?!\d)|(?<=\.\d),", " ", text) if "," in text else text, line_of(table)
+
+
+def _entries(sheet: Sheet, parts: Mapping[str, list[Any]]) -> Fill:
+    """Version 0.2 has BIF's labelled rows and default."""
+
+    def inner(element: Element) -> tuple[str, int]:
+        return _numbers(only(children(element)["table"], "TABLE", element))
+
+    def fill(entry: Entry, _shape: tuple[int, ...]) -> Floats:
+        rows = Rows(sheet, entry, [states for _, states in sheet.parent_states(entry)])
+        for element in parts["table"]:
+            rows.add_fallback("table", *_numbers(element))
+        for element in parts["default"]:
+            rows.add_fallback("default", *inner(element))
+        for element in parts["entry"]:
+            rows.add_row(texts(children(element)["value"]), *inner(element))
+        return rows.table()
+
+    return fill
+
+
+def lines(sheet: Sheet) -> Iterator[str]:
+    yield f'{DECLARATION}\n<BIF VERSION="0.3">\n<NETWORK>'
+    yield f"<NAME>{escaped(legal(sheet.name).strip() or UNNAMED)}</NAME>"
+    yield from _property_lines(sheet, "")
+    names = {name: escaped(name) for name in sheet.entries}
+    for name, entry in sheet.entries.items():
+        outcomes = "</OUTCOME>\n  <OUTCOME>".join(map(escaped, entry.states))
+        yield f'<VARIABLE TYPE="nature">\n  <NAME>{names[name]}</NAME>'
+        yield f"  <OUTCOME>{outcomes}</OUTCOME>"
+        yield from _property_lines(entry, "  ")
+        yield "</VARIABLE>"
+    speller = Speller()
+    for name, entry in sheet.entries.items():
+        given = "".join([f"  <GIVEN>{names[parent]}</GIVEN>\n" for parent in entry.parents])
+        yield f"<DEFINITION>\n  <FOR>{names[name]}</FOR>\n{given}  <TABLE>"
+        yield "    " + "\n    ".join(speller.rows(entry.table))
+        yield "  </TABLE>\n</DEFINITION>"
+    yield "</NETWORK>\n</BIF>"
+
+
+def _property_lines(holder: Annotated, indent: str) -> Iterator[str]:
+    # pgmpy fails on a second equals sign.
+    for text in property_texts(holder, lambda value: value.replace("=", ":")):
+        yield f"{indent}<PROPERTY>{escaped(text)}</PROPERTY>"
+
+
+_NAMING = Naming(XML_NAME, XML_NAME, mend=lambda name: legal(name).strip())
+XMLBIF = Format(
+    key="xmlbif",
+    title="XMLBIF",
+    extensions=(".xml", ".xmlbif", ".bifxml", ".xbif"),
+    opening=re.compile(r"<(?:[\w.-]++:)?(?:bif|xmlbif|network)\b", re.I),
+    parse=parse,
+    lines=lines,
+    naming=_NAMING,
+    portable_naming=_NAMING,
+    holds_property=lambda key, _value: bool(legal(key).strip()),
+    about_names=frozenset({"fast"}),
+)
