@@ -1,1 +1,16 @@
-"""Tables of cases, as coded columns."""
+"""Tables of cases: reading them, and matching their columns and values with a network."""
+
+from .binning import Binning
+from .preview import add_unmatched_states, preview_cases
+from .reading import read_cases
+from .table import Cases
+from .variables import variables_from
+
+__all__ = [
+    "Binning",
+    "Cases",
+    "add_unmatched_states",
+    "preview_cases",
+    "read_cases",
+    "variables_from",
+]

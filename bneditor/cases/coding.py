@@ -1,0 +1,53 @@
+"""Cases as state numbers, which is how learning and inference take them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model import Network
+from ..model.arrays import Floats
+from ..model.errors import DataError
+from ..model.wording import listed
+from .columns import ROWS_AT_ONCE, Codes
+from .matching import ABSENT, UNMATCHED, match_columns, match_values, mismatch
+from .table import Cases
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """`codes` is variables, in the network's order, by cases; -1 is missing.
+
+    `weights` is None when each row is one case. `hidden` names the variables with no column.
+    """
+
+    codes: Codes
+    weights: Floats | None
+    hidden: tuple[str, ...]
+
+
+def encode(cases: Cases, network: Network) -> Coded:
+    """Refuses the first value in the file that is no state of its variable."""
+    columns = match_columns(cases, network)
+    if not columns:
+        raise DataError(
+            f"no column matches a variable: the columns are {listed(cases.names)}, "
+            f"and the variables are {listed(network.names) or 'none'}"
+        )
+    lookups = {name: match_values(cases, column, network[name]) for name, column in columns.items()}
+    if not cases.unmatched_missing:
+        rows = {name: columns[name].first_row(lookups[name] == UNMATCHED) for name in columns}
+        if faults := [(row, name) for name, row in rows.items() if row is not None]:
+            row, name = min(faults)
+            raise mismatch(cases, columns[name], network[name], row)
+
+    most = max(len(node.states) for node in network.nodes)
+    codes = np.empty((len(network), len(cases)), dtype=np.min_scalar_type(-most - 1))
+    for name, out in zip(network, codes, strict=True):
+        if name not in columns:
+            out[:] = ABSENT
+            continue
+        lookup = np.maximum(lookups[name], ABSENT).astype(codes.dtype)
+        for start in range(0, len(cases), ROWS_AT_ONCE):
+            part = slice(start, start + ROWS_AT_ONCE)
+            lookup.take(columns[name].codes[part], out=out[part], mode="clip")
+    return Coded(codes, cases.weights, tuple(name for name in network if name not in columns))

@@ -1,0 +1,110 @@
+"""A column of text, held as its distinct values and a small number for each row."""
+
+import datetime
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..model.arrays import Flags, Floats
+from .numbers import NumberStyle, number_text, parse_numbers
+
+Codes: TypeAlias = NDArray[np.integer[Any]]
+Rows: TypeAlias = slice | Codes | Flags
+# The distinct values of some rows, and for each of those rows an index into them.
+Piece: TypeAlias = tuple[Sequence[str], Codes]
+
+# numpy widens indices to eight bytes, so long columns are worked through in parts.
+ROWS_AT_ONCE = 2**18
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Row `i` holds `values[codes[i]]`. A selection of rows keeps the values of the `whole`."""
+
+    name: str
+    values: tuple[str, ...]
+    codes: Codes
+    whole: "Column | None" = None
+    _parsed: dict[NumberStyle, tuple[Floats, int | None]] = field(default_factory=dict, repr=False)
+
+    def take(self, rows: Rows) -> "Column":
+        return replace(self, codes=self.codes[rows], whole=self.whole or self)
+
+    def texts(self) -> list[str]:
+        return [self.values[code] for code in self.codes.tolist()]
+
+    def counts(self, weights: Floats | None = None) -> Floats:
+        """How many cases have each value."""
+        total = np.zeros(len(self.values))
+        for start in range(0, len(self.codes), ROWS_AT_ONCE):
+            part = slice(start, start + ROWS_AT_ONCE)
+            share = None if weights is None else weights[part]
+            total += np.bincount(self.codes[part], share, len(self.values))
+        return total
+
+    def first_row(self, wanted: Flags) -> int | None:
+        """The first row that holds one of the flagged values."""
+        if not wanted.any():
+            return None
+        found = wanted[self.codes]
+        return int(found.argmax()) if found.any() else None
+
+    def parsed(self, style: NumberStyle) -> tuple[Floats, int | None]:
+        """`parse_numbers` of the values, worked out once for all selections of rows."""
+        if style not in self._parsed:
+            self._parsed[style] = parse_numbers(self.values, style)
+        return self._parsed[style]
+
+
+class ColumnBuilder:
+    """Gathers a column piece by piece, in one buffer that grows in place."""
+
+    def __init__(self, tidy: Callable[[str], str] = str.strip) -> None:
+        self._tidy = tidy
+        self._code_of: dict[str, int] = {}
+        self._buffer = bytearray()
+        self._type: np.dtype[Any] = np.dtype(np.uint8)
+
+    def add(self, piece: Piece) -> None:
+        values, indices = piece
+        known = self._code_of
+        codes = [known.setdefault(value, len(known)) for value in map(self._tidy, values)]
+        needed = np.min_scalar_type(max(len(known) - 1, 0))
+        if needed != self._type:
+            self._buffer = bytearray(np.frombuffer(self._buffer, self._type).astype(needed).data)
+            self._type = needed
+        self._buffer += np.array(codes, needed).take(indices).data
+
+    def column(self, name: str) -> Column:
+        return Column(name, tuple(self._code_of), np.frombuffer(self._buffer, self._type))
+
+
+def piece_of(texts: Sequence[str]) -> Piece:
+    index = {text: code for code, text in enumerate(dict.fromkeys(texts))}
+    return list(index), np.fromiter(map(index.__getitem__, texts), np.int32, len(texts))
+
+
+def column_of(name: str, cells: Iterable[object]) -> Column:
+    builder = ColumnBuilder()
+    if isinstance(cells, np.ndarray) and cells.dtype.kind in "biufU":
+        distinct, indices = np.unique(cells, return_inverse=True)
+        builder.add(([cell_text(cell) for cell in distinct], indices))
+    else:
+        builder.add(piece_of([cell_text(cell) for cell in cells]))
+    return builder.column(name)
+
+
+def cell_text(cell: object) -> str:
+    """A typed cell as a CSV file would hold it: 1.0 is `1`, and None and NaN are blank."""
+    if isinstance(cell, str):
+        return str(cell)
+    if isinstance(cell, float | np.floating):
+        return "" if math.isnan(cell) else number_text(float(str(cell)))
+    if isinstance(cell, datetime.datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    # pandas marks a gap with an object of its own.
+    return "" if cell is None or type(cell).__name__ == "NAType" else str(cell)

@@ -1,0 +1,192 @@
+"""CSV and its kin, read a block of lines at a time so that memory holds only the codes."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import BinaryIO, TextIO
+
+import numpy as np
+
+from ..model.errors import DataError, FileError
+from ..model.progress import Progress, Step
+from .columns import Piece
+from .gathering import Gatherer
+from .header import SAMPLE_ROWS, Record, filled, find_header, usual_width
+from .spreadsheet import unprotect
+from .table import Cases
+
+# Where two fit equally well the earlier wins, since commas also occur within numbers.
+DELIMITERS = "\t;,|"
+BLOCK = 2**23
+MAX_LINE = 2**24
+# Below this many characters, loading Arrow takes longer than it saves.
+ARROW_FROM = 2**19
+
+
+def read_delimited(
+    file: BinaryIO, delimiter: str | None, header_line: int | None, progress: Progress
+) -> Cases:
+    megabytes = file.seek(0, os.SEEK_END) >> 20
+    file.seek(0)
+    with io.TextIOWrapper(file, _encoding(file)) as text:
+        try:
+            gatherer, delimiter, line, rest = _read_header(text, delimiter, header_line)
+            while block := rest + _next_block(text):
+                line = _read_block(gatherer, block, text, delimiter, line)
+                rest = ""
+                progress(Step("Reading cases (MB)", file.tell() >> 20, megabytes))
+        except UnicodeError as problem:
+            raise FileError(f"the file is not {text.encoding} throughout: {problem}") from None
+    return gatherer.cases(doubt_point=delimiter == ";")
+
+
+def _encoding(file: BinaryIO) -> str:
+    """The encoding of the first part of the file that is not plain ASCII."""
+    from charset_normalizer import from_bytes
+
+    sample = b""
+    while sample.isascii() and b"\0" not in sample[:2] and (more := file.read(2**20)):
+        sample = more
+    while not sample[-1:].isascii() and (more := file.read(2)):  # finish the last character
+        sample += more
+    file.seek(0)
+    best = from_bytes(
+        sample,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=float("inf"),
+        preemptive_behaviour=False,
+    ).best()
+    if best is None:
+        raise FileError("the file is not text in UTF-8, UTF-16 or cp1252")
+    return best.encoding
+
+
+def _lines(text: TextIO) -> Iterator[str]:
+    while line := text.readline(MAX_LINE):
+        if len(line) == MAX_LINE:
+            raise DataError(f"a line is longer than the limit of {MAX_LINE:,} characters")
+        yield line if line.endswith("\n") else line + "\n"
+
+
+def _next_block(text: TextIO) -> str:
+    block = text.read(BLOCK)
+    return block if not block or block.endswith("\n") else block + next(_lines(text), "\n")
+
+
+def _read_header(
+    text: TextIO, delimiter: str | None, header_line: int | None
+) -> tuple[Gatherer, str, int, str]:
+    """Also gives the delimiter, the line after the header, and the text read from there on."""
+    first = header_line or 1
+    source = islice(_lines(text), first - 1, None)
+    lines = list(islice(source, SAMPLE_ROWS))
+    if any("\0" in line for line in lines):
+        raise FileError("the file is not a table: it is neither text, nor Excel, nor Parquet")
+    if lines:
+        lines[0] = lines[0].removeprefix("\ufeff")
+        if hint := re.fullmatch(r'"?sep=(.)"?\s*', lines[0]):  # Excel's way to name it
+            delimiter, lines[0] = delimiter or hint[1], "\n"
+    delimiter = delimiter or _choose_delimiter(lines)
+    more: list[str] = []
+    records = list(_records(lines, _noting(source, more), delimiter, first))
+    lines += more
+    header = find_header(records, header_line)
+    after = [*(line for line, _ in records), first + len(lines)][header.index + 1]
+    gatherer = Gatherer(header.names, header.line, _tidy)
+    return gatherer, delimiter, after, "".join(lines[after - first :])
+
+
+def _tidy(value: str) -> str:
+    return unprotect(value.strip()).strip()
+
+
+def _choose_delimiter(lines: list[str]) -> str:
+    def fit(delimiter: str) -> tuple[float, bool]:
+        try:
+            reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+            rows = [cells for cells in reader if filled(cells)]
+        except csv.Error:
+            return 0, False
+        width, count = usual_width(rows)
+        splits_first = bool(rows) and len(rows[0]) > 1
+        if width < 2:
+            return 0, splits_first or (delimiter == "," and len(rows) > 0)
+        return (count + splits_first) / len(rows), splits_first
+
+    return max(DELIMITERS, key=fit)
+
+
+def _noting(lines: Iterable[str], seen: list[str]) -> Iterator[str]:
+    for line in lines:
+        seen.append(line)
+        yield line
+
+
+def _records(lines: list[str], more: Iterable[str], delimiter: str, first: int) -> Iterator[Record]:
+    """The rows that start in `lines`; the last may go on into `more`."""
+    raw: list[str] = []
+    source = _noting(chain(lines, more), raw)
+    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
+    while reader.line_num < len(lines):
+        line = first + reader.line_num
+        raw.clear()
+        try:
+            cells = next(reader)
+            if len(raw) > 1 or (cells and cells[-1].endswith("\n")):
+                # A stray quote would swallow the rows up to the next one without a word.
+                next(csv.reader(raw, delimiter=delimiter, skipinitialspace=True, strict=True))
+        except csv.Error:
+            fault = (
+                "a quotation mark opens a value and is not closed"
+                if '"' in raw[0]
+                else f"a value is longer than the limit of {csv.field_size_limit():,} characters"
+            )
+            raise DataError(fault, line=line) from None
+        yield line, cells
+
+
+def _read_block(gatherer: Gatherer, block: str, text: TextIO, delimiter: str, line: int) -> int:
+    """Add the rows that start in the block, and give the number of the line after them."""
+    pieces = _plain_pieces(block, delimiter, len(gatherer.names))
+    if pieces is not None:
+        end = line + len(pieces[0][1])
+        gatherer.add_pieces(pieces, np.arange(line, end))
+        return end
+    lines, more = io.StringIO(block).readlines(), list[str]()
+    records = _records(lines, _noting(_lines(text), more), delimiter, line)
+    while some := list(islice(records, 1 + 2**17 // len(gatherer.names))):
+        gatherer.add_records(some)
+    return line + len(lines) + len(more)
+
+
+def _plain_pieces(block: str, delimiter: str, width: int) -> list[Piece] | None:
+    """The block's columns, fast, if each line is one whole row with no quote within a value."""
+    if len(block) < ARROW_FROM or not delimiter.isascii() or delimiter == " ":
+        return None
+    import pyarrow
+    import pyarrow.csv
+
+    from .arrow import dictionary_piece
+
+    names = [str(place) for place in range(width)]
+    as_text = pyarrow.dictionary(pyarrow.int32(), pyarrow.string())
+    quotes = '"' in block
+    try:
+        table = pyarrow.csv.read_csv(
+            pyarrow.py_buffer(block.encode()),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=BLOCK // 4),
+            pyarrow.csv.ParseOptions(
+                delimiter, newlines_in_values=quotes, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(False, dict.fromkeys(names, as_text)),
+        )
+    except pyarrow.ArrowInvalid:
+        return None
+    pieces = [dictionary_piece(column.combine_chunks()) for column in table.columns]
+    odd = quotes and any('"' in v or "\n" in v for values, _ in pieces for v in values)
+    return None if odd else pieces

@@ -1,0 +1,101 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+from typing import BinaryIO
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from ..model.errors import BNWarning, DataError, FileError, TooLargeError
+from ..model.progress import Progress, Step
+from ..model.wording import listed, quoted
+from .columns import cell_text
+from .gathering import Gatherer
+from .header import SAMPLE_ROWS, Record, find_header
+from .spelling import Spellings
+from .table import Cases
+
+MAX_UNZIPPED = 2**31
+# A sheet is held whole, from its first cell to its last, at some 32 bytes a cell.
+MAX_SHEET_CELLS = 2**26
+
+
+def read_workbook(
+    file: BinaryIO, sheet: str | None, header_line: int | None, progress: Progress
+) -> Cases:
+    table = _choose_sheet(_open(file), sheet)
+    records = _records(table)
+    sample = list(islice(records, SAMPLE_ROWS + (header_line or 0)))
+    header = find_header(sample, header_line)
+    gatherer = Gatherer(header.names, header.line)
+    gatherer.add_records(sample[header.index + 1 :])
+    while some := list(islice(records, 1 + 2**17 // len(header.names))):
+        gatherer.add_records(some)
+        progress(Step("Reading cases", some[-1][0], table.total_height + 1))
+    return gatherer.cases()
+
+
+def sheet_names(file: BinaryIO) -> list[str]:
+    return _visible(_open(file))
+
+
+def _open(file: BinaryIO) -> CalamineWorkbook:
+    try:
+        if zipfile.is_zipfile(file):
+            _check_size(zipfile.ZipFile(file))
+        file.seek(0)
+        return CalamineWorkbook.from_filelike(file)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as problem:
+        raise FileError(f"the file is not a workbook that can be read: {problem}") from None
+
+
+def _check_size(archive: zipfile.ZipFile) -> None:
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_UNZIPPED:
+        raise TooLargeError(f"the workbook unzips to more than {MAX_UNZIPPED >> 20:,} MB")
+    for name in archive.namelist():
+        if not name.startswith("xl/worksheets/"):
+            continue
+        with archive.open(name) as sheet:
+            extent = re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', sheet.read(4096))
+        if extent:
+            columns = sum((c - 64) * 26**power for power, c in enumerate(reversed(extent[1])))
+            if columns * int(extent[2]) > MAX_SHEET_CELLS:
+                raise TooLargeError(
+                    f"a sheet reaches to the cell {(extent[1] + extent[2]).decode()}, past the "
+                    f"limit of {MAX_SHEET_CELLS:,} cells; clear the stray cells or save it as CSV"
+                )
+
+
+def _visible(book: CalamineWorkbook) -> list[str]:
+    return [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+
+
+def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> CalamineSheet:
+    names = _visible(book) if wanted is None else Spellings(book.sheet_names).find(wanted)
+    if not names:
+        raise DataError(
+            f"there is no sheet called {quoted(wanted)}; the sheets are {listed(book.sheet_names)}"
+        )
+    try:
+        sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height]
+    except CalamineError as problem:
+        raise FileError(f"the workbook cannot be read: {problem}") from None
+    if not sheets:
+        raise DataError("the workbook is empty" if wanted is None else "the sheet is empty")
+    largest = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+    if others := [quoted(sheet.name) for sheet in sheets if sheet is not largest]:
+        warnings.warn(
+            f"read the largest sheet, {quoted(largest.name)}, and not {listed(others)}",
+            BNWarning,
+            stacklevel=2,
+        )
+    return largest
+
+
+def _records(sheet: CalamineSheet) -> Iterator[Record]:
+    for line, cells in enumerate(sheet.iter_rows(), 1):
+        yield line, [str(c).upper() if isinstance(c, bool) else cell_text(c) for c in cells]

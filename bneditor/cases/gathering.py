@@ -1,0 +1,136 @@
+"""What every reader shares: rows arrive in blocks, and leave as tidy Cases."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..model.arrays import Flags
+from ..model.errors import DataError, RepairWarning, TooLargeError
+from ..model.limits import MAX_VARIABLES
+from ..model.validation import first_repeated
+from ..model.wording import counted, quoted
+from .columns import Codes, Column, ColumnBuilder, Piece, piece_of
+from .header import Record
+from .numbers import NumberStyle, shown_mark
+from .table import Cases
+
+MAX_CELLS = 2**32
+
+
+def check_size(rows: int, columns: int) -> None:
+    if columns > MAX_VARIABLES:
+        raise TooLargeError(f"the table has {columns:,} columns; the limit is {MAX_VARIABLES:,}")
+    if rows * columns > MAX_CELLS:
+        raise TooLargeError(f"the table has more than the limit of {MAX_CELLS:,} cells")
+
+
+class Gatherer:
+    def __init__(
+        self,
+        names: Sequence[str],
+        header_line: int | None,
+        tidy: Callable[[str], str] = str.strip,
+    ) -> None:
+        check_size(0, len(names))
+        self.names = [tidy(name) for name in names]
+        if (twice := first_repeated([name for name in self.names if name])) is not None:
+            raise DataError(
+                f"two columns are called {quoted(twice)}; the first row of the table must give "
+                "each column a name of its own",
+                line=header_line,
+            )
+        self._builders = [ColumnBuilder(tidy) for _ in names]
+        self._lines = bytearray()
+        self._rows = 0
+
+    def add_pieces(self, pieces: Sequence[Piece], lines: Codes) -> None:
+        """Add rows given column by column. Empty rows are left out."""
+        empty = _rows_of_blanks(pieces)
+        if empty is not None:
+            pieces = [(values, indices[~empty]) for values, indices in pieces]
+            lines = lines[~empty]
+        self._rows += len(lines)
+        check_size(self._rows, len(self.names))
+        self._lines += lines.astype(np.uint32).data
+        for builder, piece in zip(self._builders, pieces, strict=True):
+            builder.add(piece)
+
+    def add_records(self, records: Sequence[Record]) -> None:
+        width = len(self.names)
+        for line, cells in records:
+            if len(cells) != width and any(map(str.strip, cells)):
+                raise DataError(
+                    f"this row has {counted(len(cells), 'value')}, "
+                    f"but the header has {counted(width, 'column')}",
+                    line=line,
+                )
+        if whole := [record for record in records if len(record[1]) == width]:
+            columns = zip(*(cells for _, cells in whole), strict=True)
+            lines = np.array([line for line, _ in whole])
+            self.add_pieces([piece_of(cells) for cells in columns], lines)
+
+    def cases(self, *, doubt_point: bool = False) -> Cases:
+        if not self._rows:
+            raise DataError("the file has a header, but no cases")
+        columns = _named([b.column(n) for b, n in zip(self._builders, self.names, strict=True)])
+        marks = {shown_mark(column.values[:200]) for column in columns} - {None}
+        style = NumberStyle(marks.pop() if len(marks) == 1 else None, doubt_point)
+        lines = np.frombuffer(self._lines, np.uint32)
+        return _without_repeated_headers(Cases(columns, lines, style=style, from_file=True))
+
+
+def _rows_of_blanks(pieces: Sequence[Piece]) -> Flags | None:
+    empty = None
+    for values, indices in pieces:
+        blank = np.array([not value.strip() for value in values], dtype=bool)
+        if not blank.any():
+            return None
+        empty = blank[indices] if empty is None else empty & blank[indices]
+        if not empty.any():
+            return None
+    return empty
+
+
+def _named(columns: Sequence[Column]) -> tuple[Column, ...]:
+    """Without the unnamed columns that are empty or number the rows; the others get a name."""
+    kept: list[Column] = []
+    taken = {column.name for column in columns}
+    for place, column in enumerate(columns, 1):
+        if column.name:
+            kept.append(column)
+            continue
+        used = sum(1 for value in column.values if value)
+        if used and (kept or used < len(column.codes)):
+            name = f"column {place}"
+            while name in taken:
+                name += "'"
+            kept.append(replace(column, name=name))
+    return tuple(kept)
+
+
+def _without_repeated_headers(cases: Cases) -> Cases:
+    """Files that were joined end to end repeat their header."""
+    columns = cases.columns
+    if len(columns) < 2 or not all(column.name in column.values for column in columns):
+        return cases
+    own = [column.values.index(column.name) for column in columns]
+    rows = columns[0].codes == own[0]
+    if 4 * rows.sum() > len(cases) or not all(
+        np.array_equal(column.codes == code, rows)
+        for column, code in zip(columns, own, strict=True)
+    ):
+        return cases
+    warnings.warn(
+        f"skipped {counted(int(rows.sum()), 'row')} repeating the header, "
+        f"from line {cases.lines[rows][0]}",
+        RepairWarning,
+        stacklevel=2,
+    )
+    kept = []
+    for column, code in zip(columns, own, strict=True):
+        codes = column.codes[~rows]
+        values = column.values[:code] + column.values[code + 1 :]
+        kept.append(Column(column.name, values, codes - (codes > code)))
+    return replace(cases, columns=tuple(kept), lines=cases.lines[~rows])

@@ -1,0 +1,116 @@
+"""Finds the header among the first rows of a table, under any title."""
+
+import math
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from ..model.errors import DataError, RepairWarning
+from ..model.wording import counted, quoted
+from .numbers import parse_number
+
+# A row's first line in the file, and its cells.
+Record: TypeAlias = tuple[int, Sequence[str]]
+SAMPLE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Header:
+    """`index` is its place among the records. A column with no name has a blank one."""
+
+    index: int
+    line: int
+    names: tuple[str, ...]
+
+
+def filled(cells: Sequence[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())
+
+
+def usual_width(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
+    """The commonest number of cells in a row, and how many rows have it."""
+    widths = Counter(len(cells) for cells in rows)
+    return max(widths.items(), key=lambda item: (item[1], item[0]), default=(0, 0))
+
+
+def find_header(records: Sequence[Record], header_line: int | None) -> Header:
+    places = [index for index, (_, cells) in enumerate(records) if filled(cells)]
+    if header_line is not None:
+        places = [index for index in places if records[index][0] >= header_line]
+        if not places or records[places[0]][0] != header_line:
+            raise DataError("there is no header here", line=header_line)
+    if not places:
+        raise DataError("the file is empty")
+    rows = [records[index][1] for index in places]
+    titles = 0 if header_line is not None else _count_titles(rows, places)
+    line, cells = records[places[titles]]
+    if header_line is None:
+        _check_guess(rows, titles, records[places[0]][0], line)
+    names = _fitted([cell.strip() for cell in cells], rows[titles + 1 :])
+    return Header(places[titles], line, tuple(names))
+
+
+def _count_titles(rows: Sequence[Sequence[str]], places: Sequence[int]) -> int:
+    width = usual_width(rows)[0]
+    used = max(filled(cells) for cells in rows if len(cells) == width)
+    for count, cells in enumerate(rows[:-1]):
+        set_apart = places[count + 1] > places[count] + 1
+        size = filled(cells)
+        if used == 1 and size == 1:
+            is_title = set_apart and _names_repeating_values(rows[count + 1 :])
+        elif size == 1:
+            is_title = used > 2 or bool(cells[0].strip())
+        else:
+            marked = set_apart or cells[0].lstrip().startswith("#")
+            is_title = 2 * size <= used or (marked and size < used and bool(cells[0].strip()))
+        if not is_title:
+            return count
+    return len(rows) - 1 if filled(rows[-1]) > 1 else 0
+
+
+def _names_repeating_values(rows: Sequence[Sequence[str]]) -> bool:
+    first, *rest = ("".join(cells).strip() for cells in rows)
+    return math.isnan(parse_number(first)) and first not in rest and 2 * len(set(rest)) < len(rest)
+
+
+def _check_guess(rows: Sequence[Sequence[str]], titles: int, first_line: int, line: int) -> None:
+    header, *body = rows[titles:]
+    like_values = [
+        not math.isnan(parse_number(cell.strip()))
+        or any(place < len(cells) and cells[place] == cell for cells in body)
+        for place, cell in enumerate(header)
+        if cell.strip()
+    ]
+    advice = "the first row of the table must name the columns; if it does, give --header-line"
+    if titles and 2 * sum(like_values) > len(like_values):
+        raise DataError(
+            f"this row has {counted(filled(header), 'value')}, but line {first_line} names "
+            f"{counted(filled(rows[0]), 'column')}; check the delimiter (--delimiter), "
+            "or say which line is the header (--header-line)",
+            line=line,
+        )
+    if titles:
+        title = quoted(" ".join(cell.strip() for cell in rows[0] if cell.strip()))
+        _warn(f"took line {line} as the header, and skipped the title {title} above it")
+    elif len(header) > 1 and all(like_values):
+        _warn(f"line {line} was taken as the header, but looks like a case: {advice}")
+
+
+def _fitted(names: list[str], body: Sequence[Sequence[str]]) -> list[str]:
+    """The names, with the blanks that some programs leave out of a header or add to it."""
+    width = usual_width(body)[0]
+    if body and width < len(names) and not any(names[width:]):
+        return names[:width]
+    if width <= len(names) or any(len(cells) != width for cells in body):
+        return names
+    if len(body) > 1 and not any(filled(cells[len(names) :]) for cells in body):
+        return names + [""] * (width - len(names))
+    numbered = [cells[0].strip() for cells in body] == [str(n + 1) for n in range(len(body))]
+    # R's write.table gives its row numbers no cell in the header.
+    return ["", *names] if numbered and len(body) > 1 and width == len(names) + 1 else names
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, RepairWarning, stacklevel=2)

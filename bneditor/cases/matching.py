@@ -1,0 +1,132 @@
+"""Which column holds which variable, and which state each value means."""
+
+import numpy as np
+
+from ..model import Network, Node
+from ..model.arrays import Flags
+from ..model.errors import DataError
+from ..model.wording import listed, quoted, suggestion
+from .columns import Codes, Column
+from .numbers import parse_number
+from .spelling import Spellings
+from .table import Cases
+
+ABSENT = -1
+UNMATCHED = -2
+
+
+def match_columns(cases: Cases, network: Network) -> dict[str, Column]:
+    """The column of each variable that has one. Choices come first, then exact names."""
+    variables = Spellings(network.names)
+    claims: dict[str, list[tuple[int, Column]]] = {}
+    for column in cases.columns:
+        wanted = cases.variable_of(column)
+        if wanted is None:
+            continue
+        found = [wanted] if wanted in network else variables.find(wanted)
+        if len(found) > 1:
+            raise DataError(
+                f"the column {quoted(column.name)} could hold any of {listed(map(quoted, found))}; "
+                "say which (--column), or leave it out (--ignore)"
+            )
+        chosen = column.name in cases.variables
+        if chosen and not found:
+            raise DataError(
+                f"there is no variable called {quoted(wanted)} for the column "
+                f"{quoted(column.name)}{suggestion(wanted, network.names)}"
+            )
+        if found:
+            rank = 0 if chosen else 1 if found[0] == wanted else 2
+            claims.setdefault(found[0], []).append((rank, column))
+    return {name: _best_claim(name, claims[name]) for name in network if name in claims}
+
+
+def _best_claim(variable: str, claims: list[tuple[int, Column]]) -> Column:
+    best = min(rank for rank, _ in claims)
+    columns = [column for rank, column in claims if rank == best]
+    if len(columns) > 1:
+        raise DataError(
+            f"the columns {listed(quoted(column.name) for column in columns)} could each hold "
+            f"{variable}; leave out all but one (--ignore)"
+        )
+    return columns[0]
+
+
+def match_values(cases: Cases, column: Column, node: Node) -> Codes:
+    """For each of the column's values its state's number, or ABSENT, or UNMATCHED."""
+    meanings = cases.meanings.get(column.name, {})
+    states = Spellings(node.states)
+    index_of = {state: index for index, state in enumerate(node.states)}
+    codes = np.full(len(column.values), UNMATCHED, dtype=np.int32)
+    open_ = np.ones(len(codes), dtype=bool)
+    if node.bounds is not None:
+        # Spares a column of a million measurements the comparison of spellings.
+        open_ = np.isnan(column.parsed(cases.style)[0])
+        open_ |= [value in meanings or value in index_of for value in column.values]
+    numeric = ~open_
+    for place in np.flatnonzero(open_).tolist():
+        value = column.values[place]
+        if value in meanings:
+            codes[place] = _chosen_state(column, value, meanings[value], node, states)
+        elif value in index_of and not cases.from_file:
+            codes[place] = index_of[value]
+        elif value and (found := states.find(value)):
+            codes[place] = index_of[found[0]] if len(found) == 1 else UNMATCHED
+        elif cases.marks_missing(value):
+            codes[place] = ABSENT
+        else:
+            numeric[place] = True
+    if numeric.any():
+        numeric &= [not cases.marks_missing(value) for value in column.values]
+        codes[~numeric & ~open_] = ABSENT
+        _match_numbers(cases, column, node, codes, numeric)
+    return codes
+
+
+def _chosen_state(
+    column: Column, value: str, meaning: str | None, node: Node, states: Spellings
+) -> int:
+    if meaning is None:
+        return ABSENT
+    found = [meaning] if meaning in node.states else states.find(meaning)
+    if len(found) == 1:
+        return node.states.index(found[0])
+    if (state := node.state_of_number(parse_number(meaning))) is not None:
+        return node.states.index(state)
+    raise DataError(
+        f"{quoted(value)} in the column {quoted(column.name)} is to mean {quoted(meaning)}, "
+        f"but the states of {node.name} are {listed(node.states)}"
+    )
+
+
+def _match_numbers(cases: Cases, column: Column, node: Node, codes: Codes, open_: Flags) -> None:
+    """Put the open values that are numbers into the state that equals them or bounds them."""
+    labels = np.array([parse_number(state.strip()) for state in node.states])
+    if node.bounds is None and np.isnan(labels).all():
+        return
+    numbers = cases.numbers(column, open_)
+    if node.bounds is not None and not np.isin(numbers[open_ & ~np.isnan(numbers)], labels).all():
+        # These are measurements, so one that happens to read like a label is a measurement too.
+        meanings = cases.meanings.get(column.name, {})
+        open_ = open_ | ((codes >= 0) & [value not in meanings for value in column.values])
+        top = max(high for _, high in node.bounds)
+        for index, (low, high) in reversed(list(enumerate(node.bounds))):
+            inside = (low <= numbers) & ((numbers < high) | ((numbers == high) & (high == top)))
+            codes[open_ & inside] = index
+        return
+    for index, label in enumerate(labels):
+        if np.count_nonzero(labels == label) == 1 and abs(label) < 2**53:
+            codes[open_ & (numbers == label)] = index
+
+
+def mismatch(cases: Cases, column: Column, node: Node, row: int) -> DataError:
+    """The refusal of a row's value that `match_values` left unmatched."""
+    value = column.values[column.codes[row]]
+    rivals = Spellings(node.states).find(value)
+    if len(rivals) > 1:
+        fault = f"could be any of the states {listed(map(quoted, rivals))} of {node.name}"
+    else:
+        fault = f"is no state of {node.name} ({listed(node.states)})"
+    return cases.refusal(
+        column, row, f"{fault}; map it to a state, add it as a state or treat it as missing"
+    )

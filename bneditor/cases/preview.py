@@ -1,0 +1,100 @@
+"""How each column and value would be understood, to look at before learning."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model import Network, Node
+from ..model.edits import add_state
+from ..model.errors import DataError
+from ..model.wording import quoted
+from .columns import Column
+from .matching import ABSENT, UNMATCHED, match_columns, match_values
+from .spelling import folded, natural_order
+from .table import Cases
+from .variables import MAX_STATES
+
+
+@dataclass(frozen=True)
+class ValueMatch:
+    """A value and its number of cases. With no `state`, it is either `missing` or unmatched."""
+
+    value: str
+    count: float
+    state: str | None
+    missing: bool
+
+
+@dataclass(frozen=True)
+class ColumnMatch:
+    """A column, its variable if it has one, and how many cases are missing or unmatched in it.
+
+    `values` has the unmatched ones first and then the commonest; `distinct` counts them all.
+    `states` gives the cases in each state of the variable.
+    """
+
+    column: str
+    variable: str | None
+    values: tuple[ValueMatch, ...]
+    distinct: int
+    missing: float
+    unmatched: float
+    states: Mapping[str, float]
+
+
+def preview_cases(cases: Cases, network: Network, *, most: int = 200) -> list[ColumnMatch]:
+    """Match each column with the network, keeping at most `most` values of each."""
+    nodes = {c.name: network[name] for name, c in match_columns(cases, network).items()}
+    return [_column_match(cases, column, nodes.get(column.name), most) for column in cases.columns]
+
+
+def _column_match(cases: Cases, column: Column, node: Node | None, most: int) -> ColumnMatch:
+    counts = column.counts(cases.weights)
+    present = np.flatnonzero(counts if cases.weights is None else column.counts())
+    if node is None:
+        codes = np.array([ABSENT if cases.marks_missing(v) else UNMATCHED for v in column.values])
+    else:
+        codes = match_values(cases, column, node)
+        if cases.unmatched_missing:
+            codes = np.maximum(codes, ABSENT)
+    order = present[np.lexsort((-counts[present], np.minimum(codes[present], 0)))]
+    states = node.states if node else ()
+    totals = np.bincount(codes - UNMATCHED, counts, len(states) + 2).tolist()
+    values = tuple(
+        ValueMatch(
+            column.values[place],
+            float(counts[place]),
+            states[codes[place]] if codes[place] >= 0 else None,
+            bool(codes[place] == ABSENT),
+        )
+        for place in order[:most]
+    )
+    return ColumnMatch(
+        column.name,
+        node.name if node else None,
+        values,
+        distinct=len(present),
+        missing=totals[1],
+        unmatched=totals[0] if node else 0.0,
+        states=dict(zip(states, totals[2:], strict=True)),
+    )
+
+
+def add_unmatched_states(network: Network, cases: Cases) -> Network:
+    """The network with each value that is no state of its variable added to it as a state."""
+    for name, column in match_columns(cases, network).items():
+        unmatched = (match_values(cases, column, network[name]) == UNMATCHED) & (
+            column.counts() > 0
+        )
+        if unmatched.sum() > MAX_STATES:
+            raise DataError(
+                f"the column {quoted(column.name)} would add {unmatched.sum():,} states to {name}; "
+                f"the limit is {MAX_STATES:,}"
+            )
+        values = natural_order(column.values[place] for place in np.flatnonzero(unmatched))
+        # One state serves every spelling of a value.
+        spellings = {folded(value): value for value in reversed(values)}
+        for value in natural_order(set(spellings.values()) - set(network[name].states)):
+            network = add_state(network, name, value)
+    return network

@@ -1,0 +1,87 @@
+"""Opens a file of cases, whatever its kind."""
+
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import BinaryIO
+
+from ..files import PathLike
+from ..model.errors import DataError, FileError
+from ..model.progress import Progress, silent
+from ..model.wording import quoted
+from .delimited import read_delimited
+from .numbers import NumberStyle
+from .table import MISSING, Cases
+
+EXTENSIONS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet")
+_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_cases(
+    path: PathLike,
+    *,
+    weight: str | None = None,
+    missing: Iterable[str] = MISSING,
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    header_line: int | None = None,
+    progress: Progress = silent,
+) -> Cases:
+    """Read a CSV, TSV, Excel or Parquet file with one case a row. Every value is kept as text.
+
+    `weight` names a column that says how many cases each row stands for. Blank cells and those in
+    `missing` are missing, unless they are a state of their variable. The other options are found
+    from the file when not given: a workbook's `sheet`, the `delimiter`, the `decimal` mark ("."
+    or ",") of values such as 1,234, and the `header_line`, counted from 1.
+    """
+    _check_options(delimiter, decimal, header_line)
+    with _opened(path) as (file, start):
+        if start in _WORKBOOK:
+            from .excel import read_workbook
+
+            cases = read_workbook(file, sheet, header_line, progress)
+        elif start == b"PAR1":
+            from .arrow import read_parquet
+
+            cases = read_parquet(file, progress)
+        elif start.startswith(b"\x1f\x8b"):
+            raise FileError(f"{path} is compressed; unzip it first")
+        else:
+            cases = read_delimited(file, delimiter, header_line, progress)
+    if decimal is not None:
+        cases = replace(cases, style=NumberStyle(decimal))
+    return cases.with_missing(missing).with_weights(weight)
+
+
+def sheets_of(path: PathLike) -> list[str]:
+    """The names of a workbook's sheets; none for any other file."""
+    with _opened(path) as (file, start):
+        if start not in _WORKBOOK:
+            return []
+        from .excel import sheet_names
+
+        return sheet_names(file)
+
+
+def _check_options(delimiter: str | None, decimal: str | None, header_line: int | None) -> None:
+    if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n\0'):
+        raise DataError(f"the delimiter must be one character, such as ; not {quoted(delimiter)}")
+    if decimal not in (None, ".", ","):
+        raise DataError(f"the decimal mark is a point or a comma, not {quoted(decimal)}")
+    if header_line is not None and header_line < 1:
+        raise DataError("the header's line is counted from 1")
+
+
+@contextmanager
+def _opened(path: PathLike) -> Iterator[tuple[BinaryIO, bytes]]:
+    """The file and its first bytes, which tell its kind better than its name does."""
+    try:
+        with open(path, "rb") as opened:
+            file = opened if opened.seekable() else io.BytesIO(opened.read())
+            start = file.read(4)
+            file.seek(0)
+            yield file, start
+    except OSError as problem:
+        raise FileError(f"cannot read {path}: {problem.strerror or problem}") from problem

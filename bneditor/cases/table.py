@@ -1,0 +1,202 @@
+"""Cases as a value: columns of text, and the choices that say how to understand them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..model.arrays import Flags, Floats
+from ..model.errors import DataError
+from ..model.wording import counted, listed, quoted, suggestion
+from .columns import Codes, Column, Rows, cell_text, column_of
+from .numbers import NumberStyle
+from .spelling import Spellings
+
+MISSING = ("?", "*", "NA", "N/A")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cases:
+    """A table of cases, from `read_cases` or `Cases.from_columns`. `len` gives its rows.
+
+    It never changes: each `with_` method returns a new one that shares the data. `weights` is
+    None or says how many cases each row stands for, and `lines` is each row's line in its file.
+    """
+
+    columns: tuple[Column, ...]
+    lines: Codes
+    _: KW_ONLY
+    weights: Floats | None = None
+    weight_column: str | None = None
+    missing: tuple[str, ...] = MISSING
+    unmatched_missing: bool = False
+    variables: Mapping[str, str | None] = field(default_factory=dict)
+    meanings: Mapping[str, Mapping[str, str | None]] = field(default_factory=dict)
+    style: NumberStyle = field(default_factory=NumberStyle)
+    from_file: bool = False
+
+    @classmethod
+    def from_columns(
+        cls, columns: Mapping[str, Iterable[object]], *, weights: ArrayLike | None = None
+    ) -> "Cases":
+        """Cases from lists or arrays by name, or a pandas data frame. None and NaN are missing."""
+        made = tuple(column_of(cell_text(name), cells) for name, cells in columns.items())
+        return cls._in_memory(made, weights)
+
+    @classmethod
+    def from_codes(
+        cls,
+        names: Sequence[str],
+        states: Sequence[Sequence[str]],
+        codes: Codes,
+        *,
+        weights: ArrayLike | None = None,
+    ) -> "Cases":
+        """Cases from state numbers, given as variables by cases; -1 is missing."""
+        made = []
+        for name, labels, row in zip(names, states, np.asarray(codes), strict=True):
+            if len(row) and not -1 <= row.min() <= row.max() < len(labels):
+                raise DataError(f"the codes of {name} must be from -1 to {len(labels) - 1}")
+            small = row.astype(np.min_scalar_type(len(labels)))
+            small[row < 0] = len(labels)
+            made.append(Column(name, (*labels, ""), small))
+        return cls._in_memory(tuple(made), weights)
+
+    @classmethod
+    def _in_memory(cls, columns: tuple[Column, ...], weights: ArrayLike | None) -> "Cases":
+        if not columns:
+            raise DataError("cases need at least one column")
+        size = len(columns[0].codes)
+        for column in columns:
+            if len(column.codes) != size:
+                raise DataError(
+                    f"the column {quoted(column.name)} has {counted(len(column.codes), 'value')}, "
+                    f"but {quoted(columns[0].name)} has {size:,}"
+                )
+        return cls(columns, np.arange(1, size + 1, dtype=np.uint32)).with_weights(weights)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __repr__(self) -> str:
+        return f"<Cases: {counted(len(self), 'row')} of {listed(self.names)}>"
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @property
+    def total(self) -> float:
+        """How many cases the rows stand for."""
+        return len(self) if self.weights is None else float(self.weights.sum())
+
+    def column(self, name: str) -> Column:
+        """The column of that name, exactly or else ignoring case, spacing and Unicode form."""
+        found = [name] if name in self.names else Spellings(self.names).find(name)
+        if len(found) > 1:
+            raise DataError(f"{quoted(name)} could be any of the columns {listed(found)}")
+        if not found:
+            hint = suggestion(name, self.names) or f"; the columns are {listed(self.names)}"
+            raise DataError(f"there is no column called {quoted(name)}{hint}")
+        return self.columns[self.names.index(found[0])]
+
+    def take(self, rows: slice | ArrayLike) -> "Cases":
+        """The rows chosen by a slice, by their numbers from 0, or by a flag for each."""
+        chosen: Rows = rows if isinstance(rows, slice) else np.asarray(rows)
+        if not isinstance(chosen, slice) and not chosen.size:
+            chosen = slice(0)
+        return replace(
+            self,
+            columns=tuple(column.take(chosen) for column in self.columns),
+            lines=self.lines[chosen],
+            weights=None if self.weights is None else self.weights[chosen],
+        )
+
+    def with_weights(self, weights: str | ArrayLike | None) -> "Cases":
+        """Let each row stand for a number of cases: given by a column's name, or directly."""
+        if weights is None:
+            return replace(self, weights=None, weight_column=None)
+        if isinstance(weights, str):
+            column = self.column(weights)
+            numbers = self.numbers(column)
+            if (row := column.first_row(~(numbers >= 0))) is not None:
+                raise self.refusal(column, row, "is no weight; a weight is a number from 0 up")
+            return replace(self, weights=numbers[column.codes], weight_column=column.name)
+        try:
+            given = np.array(weights, dtype=np.float64)
+        except (TypeError, ValueError):
+            given = np.array(np.nan)
+        if given.shape != (len(self),) or not ((given >= 0) & (given < np.inf)).all():
+            raise DataError(f"the weights must be {counted(len(self), 'number')} from 0 up")
+        return replace(self, weights=given)
+
+    def with_missing(self, markers: Iterable[str]) -> "Cases":
+        """Replace the values that mean missing where they are no state. Blank always does."""
+        markers = [markers] if isinstance(markers, str) else markers
+        return replace(self, missing=tuple(marker.strip() for marker in markers))
+
+    def with_unmatched_missing(self, missing: bool = True) -> "Cases":
+        """Treat a value that is no state of its variable as missing, instead of refusing it."""
+        return replace(self, unmatched_missing=missing)
+
+    def with_columns(self, variables: Mapping[str, str | None]) -> "Cases":
+        """Say, by column, which variable it holds; None leaves the column out."""
+        chosen = {self.column(name).name: variable for name, variable in variables.items()}
+        return replace(self, variables={**self.variables, **chosen})
+
+    def with_values(self, column: str, meanings: Mapping[str, str | None]) -> "Cases":
+        """Say, by value of the column, which state it means; None means missing."""
+        name = self.column(column).name
+        given = {value.strip(): state for value, state in meanings.items()}
+        merged = {**self.meanings.get(name, {}), **given}
+        return replace(self, meanings={**self.meanings, name: merged})
+
+    def with_choices_of(self, other: "Cases") -> "Cases":
+        """Understand these cases as `other` is understood, in the columns that both have."""
+        known = Spellings(self.names)
+        new = replace(self, missing=other.missing, unmatched_missing=other.unmatched_missing)
+        new = new.with_columns({c: v for c, v in other.variables.items() if known.find(c)})
+        for column, meanings in other.meanings.items():
+            if known.find(column):
+                new = new.with_values(column, meanings)
+        weighted = other.weight_column is not None and known.find(other.weight_column)
+        return new.with_weights(other.weight_column) if weighted else new
+
+    def variable_of(self, column: Column) -> str | None:
+        """The name of the variable that the column is meant to hold; None if it is left out."""
+        if column.name == self.weight_column:
+            return None
+        return self.variables.get(column.name, column.name)
+
+    def marks_missing(self, value: str) -> bool:
+        markers = self.missing
+        return not value or value in markers or (value.islower() and value.upper() in markers)
+
+    def numbers(self, column: Column, needed: Flags | None = None) -> Floats:
+        """Each of the column's values as a number, or NaN. Refuses if that is a guess."""
+        numbers, doubted = column.parsed(self.style)
+        if doubted is not None and (needed is None or needed[doubted]):
+            value = column.values[doubted]
+            row = column.first_row(np.arange(len(numbers)) == doubted)
+            raise self.refusal(
+                column,
+                row,
+                f"could be a whole number or have decimals; say whether the decimal mark is "
+                f"a point or a comma (--decimal {'comma' if ',' in value else 'point'} if it has)",
+                value,
+            )
+        return numbers
+
+    def refusal(self, column: Column, row: int | None, fault: str, value: str = "") -> DataError:
+        """An error that names the row's line, the column and the value."""
+        value = value if row is None else column.values[column.codes[row]]
+        what = f"the value {quoted(value)}" if value else "the blank"
+        message = f"{what} in the column {quoted(column.name)} {fault}"
+        if row is None:
+            return DataError(message)
+        line = int(self.lines[row])
+        return (
+            DataError(message, line=line) if self.from_file else DataError(f"row {line}: {message}")
+        )

@@ -1,0 +1,248 @@
+"""Variables made from the columns, for when there is no model yet."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..model import Network, NetworkBuilder
+from ..model.arrays import Flags, Floats
+from ..model.errors import BNWarning, DataError
+from ..model.wording import counted, listed, quoted
+from .binning import Binning, bins_of, frequency_cuts, mdl_cuts, width_cuts
+from .coding import encode
+from .columns import Codes, Column
+from .numbers import is_code, number_text, parse_number
+from .spelling import Spellings, composed, folded, natural_order
+from .table import Cases
+
+# Whole numbers with no more distinct values than this are codes or grades, and are not binned.
+FEW_INTEGERS = 10
+FEW_FRACTIONS = 5
+FEW_CLASSES = 100
+MAX_STATES = 1000
+_ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|nr|unnamed: 0)\.?$)|[a-z]I[dD]$|^#$")
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """The variable that a column would give. With no states, the note says why it gives none."""
+
+    column: str
+    name: str
+    states: tuple[str, ...] = ()
+    bounds: tuple[tuple[float, float], ...] | None = None
+    note: str = ""
+    numeric: bool = False
+
+
+def variables_from(
+    cases: Cases, *, class_variable: str | None = None, binning: Binning | None = None
+) -> Network:
+    """A network with no arcs, and a variable with a uniform table for each column.
+
+    States are in natural order, and numeric columns are binned. Columns that look like identifiers
+    are left out, unless `Cases.with_columns` names them; that and near-duplicate spellings are
+    pointed out in warnings. After `Cases.take`, bins come from the chosen rows alone.
+    """
+    proposals = propose(cases, class_variable, binning or Binning())
+    for proposal in proposals:
+        if proposal.note:
+            warnings.warn(proposal.note, BNWarning, stacklevel=2)
+    if not any(proposal.states for proposal in proposals):
+        raise DataError("no column can be a variable")
+    return network_of(proposals)
+
+
+def network_of(proposals: Sequence[Proposal]) -> Network:
+    builder = NetworkBuilder()
+    for proposal in proposals:
+        if size := len(proposal.states):
+            builder.add_variable(proposal.name, proposal.states, bounds=proposal.bounds)
+            builder.set_table(proposal.name, (), np.full(size, 1 / size), unfilled=np.array(True))
+    return builder.build()
+
+
+def class_column(cases: Cases, name: str) -> Column:
+    """The column of the class, which may be named by its variable or by its column, loosely."""
+    by_variable = {v: column for column in cases.columns if (v := cases.variable_of(column))}
+    found = Spellings(by_variable).find(name)
+    column = by_variable[found[0]] if len(found) == 1 else cases.column(name)
+    if cases.variable_of(column) is None:
+        raise DataError(f"the column {quoted(column.name)} is left out, so it cannot be the class")
+    return column
+
+
+def propose(cases: Cases, class_variable: str | None, binning: Binning) -> list[Proposal]:
+    """One proposal for each column that was not left out by choice."""
+    own = {cases.column(name).name: rule for name, rule in binning.columns.items()}
+    target = None if class_variable is None else class_column(cases, class_variable)
+    proposals, classes = {}, None
+    if target is not None:
+        made = _propose_class(cases, target, own.get(target.name), binning)
+        proposals[target.name] = made
+        if any(rule.method == "mdl" for rule in (binning, *own.values())):
+            alone = replace(cases, columns=(target,))
+            classes = encode(alone, network_of([made])).codes[0]
+    for column in cases.columns:
+        if column is not target and cases.variable_of(column) is not None:
+            values = _Values(cases, column)
+            proposals[column.name] = _propose(values, own.get(column.name), binning, classes)
+    return [proposals[name] for name in cases.names if name in proposals]
+
+
+class _Values:
+    """A column's distinct values as the choices would have them; None where one is missing."""
+
+    def __init__(self, cases: Cases, column: Column) -> None:
+        self.cases, self.column = cases, column
+        self.name = cases.variable_of(column) or column.name
+        meanings = cases.meanings.get(column.name, {})
+        self.texts = [
+            meanings.get(value, None if cases.marks_missing(value) else value)
+            for value in column.values
+        ]
+        self.known: Flags = np.array([bool(text) for text in self.texts], dtype=bool)
+        self.counts = np.where(self.known, column.counts(cases.weights), 0)
+        self.numbers: Floats = np.where(self.known, column.parsed(cases.style)[0], np.nan)
+        for place, value in enumerate(column.values if meanings else ()):
+            if meaning := meanings.get(value):
+                self.numbers[place] = parse_number(meaning)
+        self.words = self.known & np.isnan(self.numbers)
+        found = np.flatnonzero(~np.isnan(self.numbers))
+        self.distinct = len(np.unique(self.numbers[found]))
+        self.whole = bool((self.numbers[found] % 1 == 0).all())
+        self.codes = self.whole and any(
+            is_code(self.texts[place] or "", self.numbers[place]) for place in found.tolist()
+        )
+        self.numeric = self.distinct > 0 and not self.words.any()
+
+    def proposal(self, **fields: Any) -> Proposal:
+        return Proposal(self.column.name, self.name, numeric=self.numeric, **fields)
+
+    def left_out(self, reason: str) -> Proposal:
+        return self.proposal(note=f"left out the column {quoted(self.column.name)}: {reason}")
+
+
+def _propose_class(cases: Cases, column: Column, own: Binning | None, usual: Binning) -> Proposal:
+    values = _Values(cases, column)
+    if not values.known.any():
+        raise DataError(f"the class column {quoted(column.name)} has no values")
+    many = values.distinct > (FEW_CLASSES if values.whole else FEW_FRACTIONS)
+    rule = own or (usual if values.numeric and many else Binning("none"))
+    if rule.method == "mdl":
+        rule = replace(rule, method="frequency")
+    return _as_states(values) if _keeps_values(rule) else _as_bins(values, rule, None)
+
+
+def _propose(
+    values: _Values, own: Binning | None, usual: Binning, classes: Codes | None
+) -> Proposal:
+    if not values.known.any():
+        return values.left_out("it has no values")
+    wanted = own is not None or values.column.name in values.cases.variables
+    if not wanted and (reason := _why_identifier(values)):
+        return values.left_out(reason)
+    rule = own or (usual if _is_measurement(values) else Binning("none"))
+    if not _keeps_values(rule):
+        return _as_bins(values, rule, classes)
+    if not wanted and values.known.sum() > MAX_STATES:
+        return values.left_out(f"it has {values.known.sum():,} different values")
+    return _as_states(values)
+
+
+def _keeps_values(rule: Binning) -> bool:
+    return rule.method == "none" and not rule.cuts
+
+
+def _is_measurement(values: _Values) -> bool:
+    """Many numbers, with at most a few words that will have to be explained."""
+    few = FEW_INTEGERS if values.whole and not values.words.any() else FEW_FRACTIONS
+    if values.words.any():
+        few = max(2 * FEW_INTEGERS, 4 * int(values.words.sum()))
+    return values.distinct > few and not values.codes
+
+
+def _why_identifier(values: _Values) -> str:
+    """Judged on the whole file, so that every selection of its rows agrees."""
+    column = values.column
+    distinct = int(values.known.sum())
+    rows = int((column.whole or column).counts()[values.known].sum())
+    named = _ID_NAME.search(column.name) is not None
+    # In an aggregated table it is no sign of anything that a value has one row.
+    aggregated = values.cases.weights is not None and not named
+    if aggregated or distinct <= (2 if named else FEW_INTEGERS):
+        return ""
+    many = distinct > 2 * FEW_INTEGERS
+    if values.numeric and not values.codes:
+        span = np.nanmax(values.numbers) - np.nanmin(values.numbers)
+        serial = distinct == rows and (named or span == distinct - 1)
+        numbering = values.whole and (serial or (named and many))
+        return "it looks like a numbering of the cases" if numbering else ""
+    if not _is_measurement(values) and (distinct == rows or (many and 2 * distinct > rows)):
+        return (
+            f"with {distinct:,} different values in {counted(rows, 'row')}, "
+            "it looks like an identifier or free text"
+        )
+    return ""
+
+
+def _as_states(values: _Values) -> Proposal:
+    if values.numeric and not values.codes:
+        values.cases.numbers(values.column, values.known)
+        numbers = np.unique(values.numbers[values.known])
+        return values.proposal(states=tuple(map(number_text, numbers)))
+    states = natural_order({composed(text) for text in values.texts if text})
+    alike: dict[object, list[str]] = {}
+    for state in states:
+        number = parse_number(state)
+        bare = folded(state).rstrip(".").replace("-", "") if state[0].isalpha() else folded(state)
+        alike.setdefault(bare if np.isnan(number) else number, []).append(quoted(state))
+    groups = [" and ".join(group) for group in alike.values() if len(group) > 1]
+    note = (
+        f"the column {quoted(values.column.name)} has values that may mean the same, "
+        f"and are separate states unless mapped: {listed(groups, 4)}"
+    )
+    return values.proposal(states=tuple(states), note=note if groups else "")
+
+
+def _as_bins(values: _Values, rule: Binning, classes: Codes | None) -> Proposal:
+    cases, column = values.cases, values.column
+    cases.numbers(column, values.known)
+    if not cases.unmatched_missing and (row := column.first_row(values.words)) is not None:
+        raise cases.refusal(
+            column,
+            row,
+            "is not a number, so the column cannot be binned; treat the value as missing "
+            "(--missing), or keep each value as a state (--binning)",
+        )
+    usable = ~np.isnan(values.numbers) & (values.counts > 0)
+    numbers, places = np.unique(values.numbers[usable], return_inverse=True)
+    if rule.cuts:
+        cuts = list(rule.cuts)
+    elif rule.method == "width":
+        cuts = width_cuts(numbers, rule.bins)
+    elif rule.method == "frequency":
+        counts = np.bincount(places, values.counts[usable]).astype(np.float64)
+        cuts = frequency_cuts(numbers, counts, rule.bins)
+    elif classes is None:
+        raise DataError("binning by MDL needs a class variable")
+    else:
+        place_of = np.full(len(usable), -1)
+        place_of[usable] = places
+        counts = _class_counts(place_of[column.codes], classes, cases.weights, len(numbers))
+        seen = counts.any(axis=1)
+        cuts = mdl_cuts(numbers[seen], counts[seen])
+    states, bounds = bins_of(cuts)
+    return replace(values.proposal(states=states, bounds=bounds), numeric=True)
+
+
+def _class_counts(places: Codes, classes: Codes, weights: Floats | None, size: int) -> Floats:
+    both = (places >= 0) & (classes >= 0)
+    width = int(classes.max(initial=0)) + 1
+    shares = None if weights is None else weights[both]
+    cells = np.bincount(places[both] * width + classes[both], shares, size * width)
+    return cells.reshape(size, width).astype(np.float64)

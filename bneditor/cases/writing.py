@@ -1,0 +1,57 @@
+"""CSV files that spreadsheets open safely and that we read back as they were."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..files import PathLike, replacing
+from .spreadsheet import protect
+
+_NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
+_CELLS_AT_ONCE = 2**20
+
+
+def write_csv(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write UTF-8, with tabs if the name ends in .tsv. None is blank; floats keep every digit."""
+    delimiter = _delimiter(path)
+    with replacing(path) as file:
+        file.write(_line(header, delimiter))
+        file.writelines(_line(row, delimiter) for row in rows)
+
+
+def write_coded(
+    path: PathLike,
+    names: Sequence[str],
+    states: Sequence[Sequence[str]],
+    codes: NDArray[np.integer[Any]],
+) -> None:
+    """Write cases from state numbers, given as variables by cases; -1 is blank."""
+    delimiter = _delimiter(path)
+    cells = [np.array([*map(_cell, labels), ""], dtype=object) for labels in states]
+    step = max(1, _CELLS_AT_ONCE // max(1, len(names)))
+    with replacing(path) as file:
+        file.write(_line(names, delimiter))
+        for start in range(0, codes.shape[1], step):
+            block = codes[:, start : start + step]
+            columns = [texts[row].tolist() for texts, row in zip(cells, block, strict=True)]
+            lines = map(delimiter.join, zip(*columns, strict=True))
+            file.write(("\n".join(lines) + "\n").encode())
+
+
+def _delimiter(path: PathLike) -> str:
+    return "\t" if Path(path).suffix.lower() == ".tsv" else ","
+
+
+def _line(cells: Sequence[object], delimiter: str) -> bytes:
+    return (delimiter.join(map(_cell, cells)) + "\n").encode()
+
+
+def _cell(value: object) -> str:
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
+    text = protect(value)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -1,0 +1,147 @@
+"""The options for reading, matching and binning cases, which several commands share."""
+
+import argparse
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ..cases import Binning, Cases, add_unmatched_states, read_cases
+from ..cases.binning import METHODS
+from ..cases.matching import match_columns
+from ..cases.numbers import parse_number
+from ..cases.spelling import Spellings
+from ..cases.table import MISSING
+from ..model import DataError, Network
+from ..model.edits import add_state
+from ..model.wording import listed, quoted
+from .progress import progress_bar
+
+_DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
+_DECIMALS = {"point": ".", "comma": ","}
+
+
+def add_case_options(parser: argparse.ArgumentParser, *, binning: bool = True) -> None:
+    """`binning` is for commands that can make the variables from the columns."""
+    reading = parser.add_argument_group("reading cases").add_argument
+    reading("--weight", metavar="COLUMN", help="a column with the number of cases in each row")
+    reading(
+        "--missing",
+        metavar="A,B,...",
+        help=f"the values that mean missing, besides blank (default: {','.join(MISSING)})",
+    )
+    reading("--sheet", metavar="NAME", help="a workbook's sheet (default: the largest)")
+    reading("--delimiter", metavar="CHAR", help="a character, or tab (default: found)")
+    reading("--decimal", choices=_DECIMALS, help="the decimal mark in values such as 1,234")
+    reading("--header-line", type=int, metavar="N", help="the line that names the columns")
+
+    matching = parser.add_argument_group("matching columns and values")
+    for flag, shape, text in (
+        ("--column", "COLUMN=VAR", "the variable that a column holds"),
+        ("--ignore", "COLUMN", "leave a column out"),
+        ("--keep", "COLUMN", "use a column although it looks like an identifier"),
+        ("--as-missing", "COLUMN=VALUE", "treat a value of one column as missing"),
+        ("--add-state", "COLUMN=VALUE", "add a value to the column's variable as a state"),
+    ):
+        matching.add_argument(flag, action="append", default=[], metavar=shape, help=text)
+    matching.add_argument(
+        "--map",
+        action="append",
+        default=[],
+        nargs=2,
+        metavar=("COLUMN=VALUE", "STATE"),
+        help="the state that a value means",
+    )
+    matching.add_argument(
+        "--unmatched",
+        choices=("refuse", "missing", "add"),
+        default="refuse",
+        help="what to do with any other value that is no state (default: refuse)",
+    )
+    if not binning:
+        return
+    bins = parser.add_argument_group("binning numeric columns, when there is no model")
+    for flag, shape, text in (
+        ("--binning", "[COLUMN=]METHOD", f"{listed(METHODS)} (default: frequency)"),
+        ("--bins", "[COLUMN=]N", f"the number of bins (default: {Binning().bins})"),
+        ("--cuts", "COLUMN=X,Y,...", "a column's cut points"),
+    ):
+        bins.add_argument(flag, action="append", default=[], metavar=shape, help=text)
+
+
+def cases_from(args: argparse.Namespace, path: str, *, like: Cases | None = None) -> Cases:
+    """Read a file with the options. A second one is read `like` the first."""
+    with progress_bar() as progress:
+        cases = read_cases(
+            path,
+            missing=MISSING if args.missing is None else args.missing.split(","),
+            sheet=args.sheet,
+            delimiter=_DELIMITERS.get(args.delimiter, args.delimiter),
+            decimal=_DECIMALS.get(args.decimal),
+            header_line=args.header_line,
+            progress=progress,
+        )
+    if like is not None:
+        return cases.with_choices_of(like)
+    cases = cases.with_weights(args.weight).with_unmatched_missing(args.unmatched == "missing")
+    cases = cases.with_columns({name: cases.column(name).name for name in args.keep})
+    cases = cases.with_columns(dict(_pair(cases, "--column", text) for text in args.column))
+    cases = cases.with_columns(dict.fromkeys(args.ignore))
+    meanings = [(*_pair(cases, "--as-missing", text), None) for text in args.as_missing]
+    for column, value, state in [
+        *meanings,
+        *((*_pair(cases, "--map", text), state) for text, state in args.map),
+    ]:
+        cases = cases.with_values(column, {value: state})
+    return cases
+
+
+def model_for(args: argparse.Namespace, network: Network, cases: Cases) -> Network:
+    """The network with the states that --add-state and --unmatched add ask for."""
+    variables = {column.name: name for name, column in match_columns(cases, network).items()}
+    for text in args.add_state:
+        column, value = _pair(cases, "--add-state", text)
+        if column not in variables:
+            raise DataError(f"the column {quoted(column)} holds no variable to add a state to")
+        if value not in network[variables[column]].states:
+            network = add_state(network, variables[column], value)
+    return add_unmatched_states(network, cases) if args.unmatched == "add" else network
+
+
+def binning_from(args: argparse.Namespace) -> Binning:
+    usual = Binning()
+    columns: dict[str, Binning] = {}
+    # Settings for all columns come first, so that a single column's own start from them.
+    for column, change in sorted(_bin_settings(args), key=lambda item: bool(item[0])):
+        if column:
+            columns[column] = replace(columns.get(column, usual), **change)
+        else:
+            usual = replace(usual, **change)
+    return replace(usual, columns=columns)
+
+
+def _bin_settings(args: argparse.Namespace) -> Iterator[tuple[str, dict[str, Any]]]:
+    for text in args.binning:
+        column, _, method = text.rpartition("=")
+        yield column, {"method": method}
+    for text in args.bins:
+        column, _, count = text.rpartition("=")
+        if not count.strip().isdecimal():
+            raise DataError(f"--bins takes a whole number, not {quoted(count)}")
+        yield column, {"bins": int(count)}
+    for text in args.cuts:
+        column, _, points = text.rpartition("=")
+        cuts = [parse_number(point.strip()) for point in points.split(",")]
+        if not column or any(map(math.isnan, cuts)):
+            raise DataError(f"--cuts is written like age=18,40.5,65, not {quoted(text)}")
+        yield column, {"cuts": cuts}
+
+
+def _pair(cases: Cases, flag: str, text: str) -> tuple[str, str]:
+    """`COLUMN=REST`, where either side may hold further equals signs."""
+    known = Spellings(cases.names)
+    places = [place for place, letter in enumerate(text) if letter == "="]
+    if not places:
+        raise DataError(f"{flag} takes a column, an equals sign and a value, not {quoted(text)}")
+    place = next((place for place in places if known.find(text[:place])), places[0])
+    return cases.column(text[:place]).name, text[place + 1 :]
