@@ -1,10 +1,24 @@
 """Starts the window, once it is known that Qt can run."""
 
+import signal
 from collections.abc import Sequence
+from pathlib import Path
 
 from .platform_check import check_platform
 
 
 def launch(paths: Sequence[str]) -> int:
     check_platform()
-    return 0
+    from PySide6.QtWidgets import QApplication
+
+    from .application import new_window, set_up
+    from .opening import open_file
+
+    # Qt's loop would swallow the KeyboardInterrupt of Ctrl+C in the terminal.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    application = QApplication(["bneditor"])
+    set_up(application)
+    window = new_window()
+    for path in paths:
+        open_file(window, Path(path))
+    return application.exec()

@@ -17,9 +17,8 @@ from . import axes
 from .drawing import set_style
 
 
-def unused_name(taken: Network | Sequence[str], stem: str) -> str:
-    """`stem` and the lowest number from 1 that gives a new name."""
-    number = 1
+def unused_name(taken: Network | Sequence[str], stem: str, number: int = 1) -> str:
+    """`stem` and the lowest number from `number` up that gives a new name."""
     while f"{stem}{number}" in taken:
         number += 1
     return f"{stem}{number}"

@@ -1,0 +1,61 @@
+"""The application object and its windows."""
+
+import gc
+import importlib
+import pkgutil
+
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication
+
+from . import features
+from .theme import apply_theme, icon
+from .window import MainWindow
+
+# Python owns the windows, so they are kept here for as long as they are open.
+windows: list[MainWindow] = []
+
+
+def set_up(application: QApplication) -> None:
+    application.setOrganizationName("bneditor")
+    application.setApplicationName("bneditor")
+    application.setDesktopFileName("bneditor")
+    application.setWindowIcon(icon("bneditor"))
+    application.setStyle("Fusion")
+    font = QFont(application.font())
+    font.setPointSizeF(max(font.pointSizeF(), 9.75))
+    application.setFont(font)
+
+    def follow_theme() -> None:
+        apply_theme(application, str(QSettings().value("theme", "system")))
+
+    follow_theme()
+    application.styleHints().colorSchemeChanged.connect(follow_theme)
+    _collect_garbage_on_this_thread(application)
+
+
+def new_window() -> MainWindow:
+    window = MainWindow()
+    for module in pkgutil.iter_modules(features.__path__):
+        importlib.import_module(f"{features.__name__}.{module.name}").install(window)
+    window.finish()
+    windows.append(window)
+    window.closed.connect(lambda: windows.remove(window))
+    window.show()
+    return window
+
+
+def _collect_garbage_on_this_thread(application: QApplication) -> None:
+    """A Qt object that Python's collector frees in a worker thread crashes the program."""
+    gc.disable()
+
+    def collect() -> None:
+        due = [
+            count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)
+        ]
+        if due[0]:
+            gc.collect(2 if due[2] else 1 if due[1] else 0)
+
+    timer = QTimer(application, interval=1000)
+    timer.timeout.connect(collect)
+    timer.start()

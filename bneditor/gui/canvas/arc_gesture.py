@@ -1,0 +1,90 @@
+"""Drawing an arc, with the cycles that it would close shown as it goes."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLineF, QPointF
+
+from ...model import BNError, CycleError, ancestors, edits
+from ..marks import Marks, Tone
+from ..theme import colours
+from ..widgets import sentence
+from .geometry import arc_line, border_point
+from .gestures import Gesture
+from .items import ArcItem, NodeItem
+
+if TYPE_CHECKING:
+    from .view import CanvasView
+
+LAYER = "arc being drawn"
+
+
+class DrawArc(Gesture):
+    def __init__(self, view: CanvasView, start: QPointF, source: NodeItem) -> None:
+        super().__init__(view, start)
+        self._source = source
+        self._target: NodeItem | None = None
+        self._marks: Marks | None = None
+        network = self.document.network
+        self._closing = [network[name].id for name in ancestors(network, source.node.name)]
+        self._arrow = ArcItem()
+        self._arrow.setZValue(2)
+        self._arrow.hide()
+        view.items_shown.addItem(self._arrow)
+
+    def drag(self, point: QPointF) -> None:
+        target = self._target_at(point)
+        if target is not self._target or self._marks is None:
+            self._target = target
+            self._marks = self._judge(target)
+            self.document.set_marks(LAYER, self._marks)
+        box = self._source.box
+        line = arc_line(box, target.box) if target else QLineF(border_point(box, point), point)
+        refused = target is not None and self._marks.nodes[target.node.id] == "danger"
+        self._arrow.set_look(colours().danger if refused else colours().accent, 2, dashed=True)
+        self._arrow.follow(line)
+        self._arrow.setVisible(not box.contains(point))
+
+    def end(self, point: QPointF) -> None:
+        self.cancel()
+        parent, target = self._source.node, self._target_at(point)
+        if not self.dragging:
+            self.document.select([parent.id])
+        elif target is not None:
+            child = target.node
+            if self.document.edit("Add Arc", lambda n: edits.add_arc(n, parent.name, child.name)):
+                self.document.select([child.id])
+
+    def cancel(self) -> None:
+        self.view.items_shown.removeItem(self._arrow)
+        self.view.callout.hide()
+        self.document.set_marks(LAYER, None)
+
+    def _target_at(self, point: QPointF) -> NodeItem | None:
+        found = self.view.items_shown.node_at(point, self.view.reach)
+        return None if found is self._source else found
+
+    def _judge(self, target: NodeItem | None) -> Marks:
+        """The marks for this target; the callout says why one is refused."""
+        network = self.document.network
+        tones: dict[int, Tone] = dict.fromkeys(self._closing, "danger")
+        cycle: list[int] = []
+        self.view.callout.hide()
+        if target is not None:
+            tones[target.node.id] = "danger"
+            try:
+                edits.check_arc(network, self._source.node.name, target.node.name)
+                tones[target.node.id] = "accent"
+            except CycleError as refusal:
+                cycle = [network[name].id for name in refusal.path]
+                path = " → ".join(refusal.path)
+                self.view.call_out(target, "This arc would close a cycle", path)
+            except BNError as refusal:
+                self.view.call_out(target, "This arc cannot be added", sentence(refusal))
+        return Marks(
+            nodes=tones | dict.fromkeys(cycle, "danger"),
+            badges=dict.fromkeys(self._closing, "cycle"),
+            arcs=dict.fromkeys(pairwise(cycle), "danger"),
+        )

@@ -1,0 +1,116 @@
+"""A view on a boundless dotted sheet that can be zoomed, panned and fitted."""
+
+import math
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QNativeGestureEvent,
+    QPainter,
+    QPen,
+    QPolygonF,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QFrame, QGraphicsView
+
+from ..theme import colours
+
+MIN_ZOOM, MAX_ZOOM = 0.005, 4.0
+ROOM_AROUND = 1e6
+FIT_MARGIN = 24
+DOT_SPACING = 20
+
+
+class Camera(QGraphicsView):
+    zoomed = Signal(float)
+    moved = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # What was fitted stays fitted through resizing, until the user takes over.
+        self.fitted: QRectF | None = None
+        self.show_area(QRectF())
+
+    @property
+    def zoom(self) -> float:
+        return self.transform().m11()
+
+    def to_scene(self, point: QPointF) -> QPointF:
+        return self.viewportTransform().inverted()[0].map(point)
+
+    def to_view(self, area: QRectF) -> QRect:
+        return self.viewportTransform().mapRect(area).toRect()
+
+    def visible_area(self) -> QRectF:
+        return self.mapToScene(self.viewport().rect()).boundingRect()
+
+    def show_area(self, area: QRectF) -> None:
+        """Zoom, to 100% at the most, so that all of it is seen."""
+        self.setSceneRect(area.adjusted(-ROOM_AROUND, -ROOM_AROUND, ROOM_AROUND, ROOM_AROUND))
+        room = self.viewport().size()
+        across = (room.width() - 2 * FIT_MARGIN) / max(area.width(), 1)
+        down = (room.height() - 2 * FIT_MARGIN) / max(area.height(), 1)
+        self.zoom_by(min(across, down, 1) / self.zoom)
+        self.centerOn(area.center())
+        self.fitted = area
+
+    def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
+        around = QRectF(self.viewport().rect()).center() if around is None else around
+        fixed = self.to_scene(around)
+        factor = min(max(self.zoom * factor, MIN_ZOOM), MAX_ZOOM) / self.zoom
+        self.scale(factor, factor)
+        self.scroll_by((fixed - self.to_scene(around)) * self.zoom)
+        self.zoomed.emit(self.zoom)
+
+    def scroll_by(self, pixels: QPointF) -> None:
+        self.fitted = None
+        across, down = self.horizontalScrollBar(), self.verticalScrollBar()
+        across.setValue(across.value() + round(pixels.x()))
+        down.setValue(down.value() + round(pixels.y()))
+        self.moved.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom_by(1.2 ** (event.angleDelta().y() / 120), event.position())
+            return
+        step = QPointF(event.pixelDelta())
+        if step.isNull():
+            step = QPointF(event.angleDelta()) * 0.7
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier and not step.x():
+            step = QPointF(step.y(), 0)
+        self.scroll_by(-step)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+            self.zoom_by(1 + event.value(), event.position())
+            return True
+        return super().viewportEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.fitted is not None:
+            self.show_area(self.fitted)
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        painter.fillRect(rect, QColor(colours().canvas))
+        if self.zoom < 0.7:
+            return
+
+        def steps(low: float, high: float) -> range:
+            return range(math.floor(low / DOT_SPACING) * DOT_SPACING, math.ceil(high), DOT_SPACING)
+
+        dots = QPolygonF([QPointF(x, 0) for x in steps(rect.left(), rect.right())])
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(QPen(QColor(colours().border), 0))
+        for y in steps(rect.top(), rect.bottom()):
+            painter.drawPoints(dots.translated(0, y))
+        painter.restore()

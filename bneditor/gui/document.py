@@ -1,0 +1,197 @@
+"""One open model: its versions, and the evidence, selection and marks that lie outside them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from ..model import BNError, Evidence, Finding, Network, Node
+from ..model.entry import Drafts, carry_drafts, describe_drafts
+from ..model.evidence import carry_evidence, checked_evidence, describe_finding
+from ..model.wording import counted, listed
+from .history import History, Version
+from .marks import Arc, Marks
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    level: Literal["info", "warning", "danger"] = "info"
+    details: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Node ids in the order that they were chosen, arcs, and captions by index."""
+
+    nodes: tuple[int, ...] = ()
+    arcs: tuple[Arc, ...] = ()
+    captions: tuple[int, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.nodes or self.arcs or self.captions)
+
+    def within(self, network: Network) -> "Selection":
+        nodes = network.by_id
+        return Selection(
+            tuple(key for key in self.nodes if key in nodes),
+            tuple((p, c) for p, c in self.arcs if c in nodes and p in nodes[c].parent_ids),
+            tuple(index for index in self.captions if index < len(network.diagram.captions)),
+        )
+
+
+class Document(QObject):
+    """By the time that any signal is sent, evidence and selection already fit the network."""
+
+    changed = Signal(object, object)  # the network before and after; the same if only drafts did
+    loaded = Signal()  # another model altogether, sent after `changed`
+    evidence_changed = Signal()
+    selection_changed = Signal()
+    marks_changed = Signal()
+    file_changed = Signal()
+    noticed = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.version = Version(Network())
+        self.history = History()
+        self.evidence: Evidence = {}
+        self.selection = Selection()
+        self.marks: dict[str, Marks] = {}
+        self.path: Path | None = None
+        self._saved: Network | None = self.network
+
+    @property
+    def network(self) -> Network:
+        return self.version.network
+
+    @property
+    def drafts(self) -> Drafts:
+        return self.version.drafts
+
+    @property
+    def modified(self) -> bool:
+        return self.network is not self._saved or bool(self.drafts)
+
+    @property
+    def title(self) -> str:
+        return self.path.name if self.path else self.network.name or "Untitled"
+
+    @property
+    def current(self) -> Node | None:
+        """The node that was selected last, which the inspector and the grid show."""
+        return self.network.by_id[self.selection.nodes[-1]] if self.selection.nodes else None
+
+    @property
+    def selected_names(self) -> list[str]:
+        return [self.network.by_id[key].name for key in self.selection.nodes]
+
+    def load(self, network: Network, path: Path | None = None, *, modified: bool = False) -> None:
+        """Start afresh with another model."""
+        self.set_evidence({})
+        self.select()
+        self.marks, self.history, self.path = {}, History(), path
+        self.marks_changed.emit()
+        # Its ids have nothing to do with the last model's, so views see that one go first.
+        self._show(Version(Network()))
+        self._saved = None if modified else network
+        self._show(Version(network))
+        self.loaded.emit()
+
+    def mark_saved(self, path: Path) -> None:
+        self.path, self._saved = path, self.network
+        self.file_changed.emit()
+
+    def apply(self, text: str, network: Network, drafts: Drafts | None = None) -> None:
+        """Make a computed network the next version, as one undoable step called `text`."""
+        before = self.version
+        if network is before.network and drafts in (None, before.drafts):
+            return
+        lost: list[str] = []
+        if drafts is None:
+            drafts = carry_drafts(before.drafts, before.network, network)
+            kept = set(describe_drafts(before.network, drafts))
+            lost = [
+                row for row in describe_drafts(before.network, before.drafts) if row not in kept
+            ]
+        after = Version(network, drafts)
+        self.history.push(text, before, after)
+        self._show(after)
+        if lost:
+            rows = counted(len(lost), "unfinished row")
+            self.notify(f"This edit discarded {rows}. Undo brings it all back.", "warning", lost)
+
+    def edit(self, text: str, change: Callable[[Network], Network]) -> bool:
+        """Apply an edit, or show why it was refused and return False."""
+        try:
+            network = change(self.network)
+        except BNError as refusal:
+            self.notify(str(refusal), "danger")
+            return False
+        self.apply(text, network)
+        return True
+
+    def undo(self) -> None:
+        if self.history.done:
+            self._show(self.history.undo())
+
+    def redo(self) -> None:
+        if self.history.undone:
+            self._show(self.history.redo())
+
+    def set_evidence(self, evidence: Evidence) -> None:
+        evidence = checked_evidence(self.network, evidence)
+        if evidence != self.evidence:
+            self.evidence = evidence
+            self.evidence_changed.emit()
+
+    def set_finding(self, name: str, finding: Finding | None) -> None:
+        if finding is None:
+            self.set_evidence({key: kept for key, kept in self.evidence.items() if key != name})
+        else:
+            self.set_evidence({**self.evidence, name: finding})
+
+    def select(
+        self, nodes: Iterable[int] = (), arcs: Iterable[Arc] = (), captions: Iterable[int] = ()
+    ) -> None:
+        selection = Selection(tuple(nodes), tuple(arcs), tuple(captions)).within(self.network)
+        if selection != self.selection:
+            self.selection = selection
+            self.selection_changed.emit()
+
+    def set_marks(self, layer: str, marks: Marks | None) -> None:
+        if self.marks.get(layer) != marks:
+            others = {key: kept for key, kept in self.marks.items() if key != layer}
+            self.marks = others if marks is None else {**others, layer: marks}
+            self.marks_changed.emit()
+
+    def notify(
+        self,
+        text: str,
+        level: Literal["info", "warning", "danger"] = "info",
+        details: Sequence[str] = (),
+    ) -> None:
+        self.noticed.emit(Notice(text, level, details))
+
+    def _show(self, version: Version) -> None:
+        before, evidence, selection = self.network, self.evidence, self.selection
+        self.version = version
+        self.evidence = carry_evidence(evidence, before, self.network)
+        self.selection = selection.within(self.network)
+        now = self.network.by_id
+        dropped = [
+            describe_finding(name, finding)
+            for name, finding in evidence.items()
+            if (key := before[name].id) in now and now[key].name not in self.evidence
+        ]
+        evidence_differs, selection_differs = self.evidence != evidence, self.selection != selection
+        self.changed.emit(before, self.network)
+        if evidence_differs:
+            self.evidence_changed.emit()
+        if selection_differs:
+            self.selection_changed.emit()
+        self.file_changed.emit()
+        if dropped:
+            self.notify(f"Cleared, since the states changed: {listed(dropped)}", "warning")

@@ -1,0 +1,52 @@
+"""The File menu and the start page."""
+
+from functools import partial
+
+from PySide6.QtGui import QKeySequence
+
+from ...examples import EXAMPLES
+from ...model import Network
+from ..application import new_window, windows
+from ..opening import choose_model, open_file
+from ..saving import may_discard, save, save_as
+from ..start_page import StartPage, open_example
+from ..window import MainWindow
+
+Keys = QKeySequence.StandardKey
+
+
+def install(window: MainWindow) -> None:
+    add = partial(window.commands.add, menu="File")
+
+    def new() -> None:
+        (new_window() if window.editing else window).document.load(Network())
+
+    def open_chosen() -> None:
+        if path := choose_model(window, "Open"):
+            open_file(window, path)
+
+    def editing() -> bool:
+        return window.editing
+
+    add("new", "&New", new, keys=[Keys.New], icon="new")
+    add("open", "&Open…", open_chosen, group=1, keys=[Keys.Open], icon="open", tip="Open a model")
+    window.commands.submenu("Open E&xample", menu="File", group=1)
+    for key, example in EXAMPLES.items():
+        add(
+            f"example-{key}", example.title, partial(open_example, window, key), menu="Open Example"
+        )
+    add("save", "&Save", lambda: save(window), group=2, keys=[Keys.Save], icon="save", when=editing)
+    add(
+        "save-as",
+        "Save &As…",
+        lambda: save_as(window),
+        group=2,
+        keys=["Ctrl+Shift+S"],
+        when=editing,
+    )
+    add("close", "&Close", window.close, group=9, keys=["Ctrl+W", Keys.Close])
+    add(
+        "quit", "&Quit", lambda: all(one.close() for one in windows[::-1]), group=9, keys=["Ctrl+Q"]
+    )
+    window.close_guards.append(lambda: may_discard(window))
+    window.pages.setCurrentIndex(window.pages.addWidget(StartPage(window)))

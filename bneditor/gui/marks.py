@@ -1,0 +1,44 @@
+"""What a feature asks the canvas to point out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+Arc: TypeAlias = tuple[int, int]
+# A colour of the theme; each has a paler twin for backgrounds.
+Tone: TypeAlias = Literal["accent", "evidence", "danger", "good", "special"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Marks:
+    """By node id and by (parent id, child id). Ids that are no longer there are ignored."""
+
+    # Shown over the canvas with a button that removes the marks; "" shows nothing.
+    legend: str = ""
+    nodes: Mapping[int, Tone] = field(default_factory=dict)
+    badges: Mapping[int, str] = field(default_factory=dict)
+    # One state's row to stress, by index.
+    states: Mapping[int, int] = field(default_factory=dict)
+    dimmed: frozenset[int] = frozenset()
+    arcs: Mapping[Arc, Tone] = field(default_factory=dict)
+    # From 0 to 1, drawn as thickness.
+    arc_weights: Mapping[Arc, float] = field(default_factory=dict)
+    # Dashed lines where there is no arc.
+    extra_arcs: Mapping[Arc, Tone] = field(default_factory=dict)
+    # Draw every arc without its head.
+    undirected: bool = False
+
+
+def merged(layers: Mapping[str, Marks]) -> Marks:
+    """Later layers are drawn over earlier ones."""
+    every = list(layers.values())
+    return Marks(
+        nodes={key: tone for marks in every for key, tone in marks.nodes.items()},
+        badges={key: text for marks in every for key, text in marks.badges.items()},
+        states={key: state for marks in every for key, state in marks.states.items()},
+        dimmed=frozenset().union(*(marks.dimmed for marks in every)),
+        arcs={arc: tone for marks in every for arc, tone in marks.arcs.items()},
+        arc_weights={arc: w for marks in every for arc, w in marks.arc_weights.items()},
+        extra_arcs={arc: tone for marks in every for arc, tone in marks.extra_arcs.items()},
+        undirected=any(marks.undirected for marks in every),
+    )

@@ -1,0 +1,68 @@
+"""Brings a model into a window."""
+
+from pathlib import Path
+
+from ..formats import read
+from ..formats.registry import FORMATS
+from ..layout import make_legible
+from ..model import BNError, Network, RowSumError
+from ..model.warned import collected_warnings
+from ..model.wording import counted
+from . import prompts
+from .application import new_window, windows
+from .window import MainWindow
+
+NORMALISE = "Normalise and Open"
+
+
+def model_filters() -> list[str]:
+    return [
+        f"{one.title} ({' '.join(f'*{extension}' for extension in one.extensions)})"
+        for one in FORMATS.values()
+    ]
+
+
+def choose_model(window: MainWindow, title: str) -> Path | None:
+    patterns = " ".join(f"*{extension}" for one in FORMATS.values() for extension in one.extensions)
+    filters = [f"Bayesian networks ({patterns} *.gz)", *model_filters(), "All files (*)"]
+    return prompts.open_path(window, title, filters)
+
+
+def open_network(
+    window: MainWindow, network: Network, path: Path | None = None, *, modified: bool = False
+) -> MainWindow:
+    """Show a network in this window if it holds nothing, or else in a new one."""
+    document = window.document
+    if document.network or document.path or document.history.done or document.history.undone:
+        window = new_window()
+    with prompts.busy():
+        window.document.load(make_legible(network), path, modified=modified)
+    return window
+
+
+def open_file(window: MainWindow, path: Path, *, normalise: bool = False) -> MainWindow | None:
+    path = path.absolute()
+    for other in windows:
+        if other.document.path and other.document.path.resolve() == path.resolve():
+            other.raise_()
+            other.activateWindow()
+            return other
+    try:
+        with prompts.busy(), collected_warnings() as warned:
+            network = read(path, normalise=normalise)
+    except RowSumError as refusal:
+        heading = f"Rows of {path.name} do not sum to 1"
+        text = f"{refusal}.\n\nEach such row can be divided by its sum. The rows will be listed."
+        choice = prompts.ask(window, heading, text, [NORMALISE, prompts.CANCEL])
+        return open_file(window, path, normalise=True) if choice == NORMALISE else None
+    except BNError as refusal:
+        prompts.tell(window, f"{path.name} cannot be opened", str(refusal))
+        return None
+    window = open_network(window, network, path, modified=normalise)
+    notes = [str(warning) for warning in warned]
+    if notes:
+        summary = f"{path.name} was opened with {counted(len(notes), 'warning')}. {notes[0]}"
+        window.document.notify(summary, "warning", notes)
+    if normalise:
+        prompts.tell(window, "These rows were normalised", "The file itself is unchanged.", notes)
+    return window

@@ -1,0 +1,60 @@
+"""Text fields that hand over what was typed as one edit, and otherwise show the model."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+
+Commit = Callable[[str], object]
+
+
+class LineField(QLineEdit):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._shown = ""
+        self._commit: Commit | None = None
+        self.editingFinished.connect(self.commit)
+
+    def bind(self, text: str, commit: Commit) -> None:
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+        self._shown, self._commit = text, commit
+
+    def commit(self) -> None:
+        typed, modified = self.text().strip(), self.isModified()
+        self.setModified(False)
+        if modified and typed != self._shown and self._commit is not None:
+            self._commit(typed)
+        self.setText(self._shown)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._shown)
+        else:
+            super().keyPressEvent(event)
+
+
+class NotesField(QPlainTextEdit):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Notes")
+        self.setTabChangesFocus(True)
+        self.setFixedHeight(self.fontMetrics().height() * 3 + 20)
+        self._commit: Commit | None = None
+
+    def bind(self, text: str, commit: Commit) -> None:
+        if not self.document().isModified() and text != self.toPlainText():
+            self.setPlainText(text)
+        self._commit = commit
+
+    def commit(self) -> None:
+        if self.document().isModified() and self._commit is not None:
+            self.document().setModified(False)
+            self._commit(self.toPlainText())
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.commit()

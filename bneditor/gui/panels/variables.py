@@ -1,0 +1,167 @@
+"""The list of variables, with a search field."""
+
+import re
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from ...model import Intervention
+from ...model.evidence import describe_finding
+from ..document import Document
+from ..theme import colours
+from ..widgets import column, named, tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+FINDING = Qt.ItemDataRole.UserRole
+ROOT = QModelIndex()
+
+
+def _natural(name: str) -> str:
+    """Sorts X2 before X10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold())
+
+
+class _Names(QAbstractListModel):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.names: list[str] = []
+
+    def show(self, names: list[str]) -> None:
+        self.beginResetModel()
+        self.names = names
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.names)
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        name = self.names[index.row()]
+        if role == FINDING and (finding := self._document.evidence.get(name)) is not None:
+            if isinstance(finding, Intervention):
+                return f"do {finding.state}"
+            return describe_finding("", finding).strip()
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(name)
+        return name if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class _NameDelegate(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(50, option.fontMetrics.height() + 10)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        theme, metrics, flags = colours(), option.fontMetrics, Qt.AlignmentFlag
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.accent_soft))
+            painter.drawRoundedRect(option.rect, 4, 4)
+        area, elide = option.rect.adjusted(8, 0, -6, 0), Qt.TextElideMode.ElideRight
+        finding = metrics.elidedText(index.data(FINDING) or "", elide, area.width() // 2)
+        painter.setPen(QColor(theme.evidence))
+        painter.drawText(area, flags.AlignRight | flags.AlignVCenter, finding)
+        room = area.width() - metrics.horizontalAdvance(finding) - 6
+        name = metrics.elidedText(index.data().replace("\n", " "), elide, room)
+        painter.setPen(QColor(theme.text))
+        painter.drawText(area, flags.AlignVCenter, name)
+        painter.restore()
+
+
+class VariableList(QWidget):
+    chosen = Signal(object)  # a node id
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._following = False
+        self._listed: object = None
+        self.search = named(QLineEdit(clearButtonEnabled=True), "Find a variable")
+        self.search.setPlaceholderText("Find a variable")
+        self.model = _Names(document)
+        self.view = named(QListView(uniformItemSizes=True), "Variables")
+        self.view.setModel(self.model)
+        self.view.setItemDelegate(_NameDelegate(self.view))
+        self.view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.view.setStyleSheet("QListView { border: 0; }")
+        self.setLayout(column(self.search, self.view, margin=8))
+        self.search.textChanged.connect(self._list_names)
+        self.view.selectionModel().selectionChanged.connect(self._choose)
+        document.changed.connect(self._list_names)
+        document.loaded.connect(self.search.clear)
+        document.selection_changed.connect(self._follow_selection)
+        document.evidence_changed.connect(self.view.viewport().update)
+
+    def start_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Keys that the search field passes on: Enter and Down go through the matches."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.search.clear()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Down):
+            if self.search.hasFocus() and self.model.names:
+                chosen = self.view.selectionModel().selectedRows()
+                following = (chosen[-1].row() + 1) % len(self.model.names) if chosen else 0
+                self.view.setCurrentIndex(self.model.index(following))
+        else:
+            super().keyPressEvent(event)
+
+    def _list_names(self) -> None:
+        network, wanted = self._document.network, self.search.text().strip().casefold()
+        matching = [
+            node.name
+            for node in network.nodes
+            if not wanted
+            or wanted in node.name.casefold()
+            or wanted in network.diagram.style(node.id).label.casefold()
+        ]
+        if matching != self._listed:
+            self._listed = matching
+            self.model.show(sorted(matching, key=_natural))
+            self._follow_selection()
+
+    def _follow_selection(self) -> None:
+        if self._following:
+            return
+        selected, selection = set(self._document.selected_names), QItemSelection()
+        rows = [number for number, name in enumerate(self.model.names) if name in selected]
+        for number in rows:
+            selection.select(self.model.index(number), self.model.index(number))
+        self._following = True
+        flags, selector = QItemSelectionModel.SelectionFlag, self.view.selectionModel()
+        selector.select(selection, flags.ClearAndSelect)
+        if len(rows) == 1:
+            selector.setCurrentIndex(self.model.index(rows[0]), flags.NoUpdate)
+        self._following = False
+
+    def _choose(self) -> None:
+        if self._following:
+            return
+        network, rows = self._document.network, self.view.selectionModel().selectedRows()
+        keys = [network[self.model.names[index.row()]].id for index in rows]
+        self._following = True
+        self._document.select(keys)
+        self._following = False
+        if keys:
+            self.chosen.emit(keys[-1])

@@ -1,0 +1,1 @@
+"""Evidence, questions and their answers."""

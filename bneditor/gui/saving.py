@@ -1,0 +1,95 @@
+"""Saves a window's model, saying first what would not be kept."""
+
+import re
+from pathlib import Path
+
+from ..formats.registry import FORMATS, format_for
+from ..formats.saving import prepare, store
+from ..model import BNError
+from ..model.entry import describe_drafts
+from ..model.wording import counted
+from . import prompts
+from .opening import model_filters
+from .window import MainWindow
+
+
+def suggested_path(window: MainWindow, extension: str) -> Path:
+    """Beside the document's file, under its name."""
+    if (path := window.document.path) is not None:
+        return path.with_name(Path(path.name.removesuffix(".gz")).stem + extension)
+    return Path(re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", window.document.title)[:80] + extension)
+
+
+def _has_format(path: Path) -> bool:
+    try:
+        format_for(path)
+    except BNError:
+        return False
+    return True
+
+
+def save(window: MainWindow) -> bool:
+    window.commit_typing()
+    path = window.document.path
+    return _save_to(window, path) if path and _has_format(path) else save_as(window)
+
+
+def save_as(window: MainWindow) -> bool:
+    window.commit_typing()
+    path = window.document.path
+    if path is None or not _has_format(path) or path.suffix == ".gz":
+        path = suggested_path(window, FORMATS["xmlbif"].extensions[0])
+    chosen = prompts.save_path(window, "Save As", path, model_filters())
+    return chosen is not None and _save_to(window, chosen)
+
+
+def may_discard(window: MainWindow) -> bool:
+    document = window.document
+    if not document.modified:
+        return True
+    choice = prompts.ask(
+        window,
+        f"Save the changes to {document.title}?",
+        "They will be lost if you do not.",
+        ["Save", "Don't Save", prompts.CANCEL],
+    )
+    return save(window) if choice == "Save" else choice == "Don't Save"
+
+
+def may_leave_drafts(window: MainWindow) -> bool:
+    drafts = describe_drafts(window.document.network, window.document.drafts)
+    if not drafts:
+        return True
+    choice = prompts.ask(
+        window,
+        f"{counted(len(drafts), 'unfinished row')} cannot be saved",
+        "A row must sum to 1. The file would hold the numbers that these rows had before.",
+        [prompts.CANCEL, "Save Without Them"],
+        drafts,
+    )
+    return choice != prompts.CANCEL
+
+
+def _save_to(window: MainWindow, path: Path) -> bool:
+    if not may_leave_drafts(window):
+        return False
+    try:
+        kind = format_for(path)
+        with prompts.busy():
+            prepared = prepare(window.document.network, kind.key)
+        if prepared.losses:
+            choice = prompts.ask(
+                window,
+                f"{kind.title} cannot hold all of this model",
+                "XMLBIF keeps everything.",
+                ["Save Anyway", prompts.CANCEL],
+                prepared.losses,
+            )
+            if choice == prompts.CANCEL:
+                return False
+        store(prepared, path)
+    except BNError as refusal:
+        prompts.tell(window, f"{path.name} was not saved", str(refusal))
+        return False
+    window.document.mark_saved(path)
+    return True

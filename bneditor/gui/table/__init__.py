@@ -1,0 +1,1 @@
+"""The grid that edits a node's table."""

@@ -1,0 +1,63 @@
+import gc
+import multiprocessing
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtWidgets import QApplication
+
+from bneditor.examples import example
+from bneditor.gui import application
+from tests.gui.driving import Replies, User
+
+
+@pytest.fixture(scope="session")
+def app(qapp):
+    application.set_up(qapp)
+    gc.enable()
+    return qapp
+
+
+@pytest.fixture
+def reply(app):
+    replies = Replies()
+    yield replies
+    replies.stop()
+    assert not replies.unexpected
+    assert not replies.waiting
+
+
+@pytest.fixture
+def window(app, qtbot, reply, tmp_path_factory, monkeypatch):
+    """A window on its start page, with settings of its own. Nothing may outlive it."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("XDG_DATA_HOME", str(home))
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
+    gc.disable()  # as in the program: Qt objects must not be collected by a worker thread
+    made = application.new_window()
+    made.resize(1366, 768)
+    made.activateWindow()
+    qtbot.waitUntil(made.isActiveWindow)
+    yield made
+    for one in list(application.windows):
+        one.close_guards.clear()
+        one.close()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(0)
+    gc.enable()
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("bneditor")]
+    assert not multiprocessing.active_children()
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+
+
+@pytest.fixture
+def user(qtbot, window):
+    return User(qtbot, window)
+
+
+@pytest.fixture
+def asia(user):
+    """A user with the Asia example open."""
+    user.load(example("asia"))
+    return user

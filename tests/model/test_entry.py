@@ -1,0 +1,26 @@
+import pytest
+
+from bneditor.model import ModelError, edits
+from bneditor.model.entry import carry_drafts, enter_rows, parse_probability
+from tests.networks import lopsided
+
+
+@pytest.mark.parametrize("text", ["0.3", "0,3", ".3", " 30% ", "30 %", "3/10", "3e-1", "1,5/5"])
+def test_ways_to_type_a_probability(text):
+    assert parse_probability(text) == 0.3
+
+
+@pytest.mark.parametrize("text", ["", "nan", "-0.1", "101%", "1/0", "0.3.1", "1e999"])
+def test_what_is_no_probability_is_refused(text):
+    with pytest.raises(ModelError):
+        parse_probability(text)
+
+
+def test_drafts_outlast_edits_that_leave_their_rows_alone():
+    network, drafts = enter_rows(lopsided(), {}, "C", {0: (0.9, 0.9)})
+    assert network == lopsided()
+    renamed = edits.rename_state(network, "A", "a0", "z")
+    other_row = edits.set_rows(network, "C", [1], [[1, 0]])
+    assert carry_drafts(drafts, network, renamed) == drafts
+    assert carry_drafts(drafts, network, other_row) == drafts
+    assert carry_drafts(drafts, network, edits.remove_arc(network, "A", "C")) == {}
