@@ -35,6 +35,8 @@ TOOLBAR = (
     ("clear-evidence", "query"),
     ("learn",),
 )
+# Room for the title bar and borders, whose size is not known before the window is shown.
+FRAME = QSize(4, 32)
 
 
 class MainWindow(QMainWindow):
@@ -73,7 +75,7 @@ class MainWindow(QMainWindow):
         self.document.selection_changed.connect(self._refresh)
         self.document.evidence_changed.connect(self._refresh)
         self.document.loaded.connect(self._show_editor)
-        self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - FRAME))
 
     def finish(self) -> None:
         """Called once the features have added their actions."""

@@ -10,7 +10,7 @@ def install(window: MainWindow) -> None:
     document, beliefs = window.document, window.beliefs
     window.add_side_panel(EvidencePanel(document, beliefs))
     status = label(look="muted")
-    window.statusBar().insertPermanentWidget(0, status)
+    window.statusBar().insertPermanentWidget(1, status)
 
     def show_status() -> None:
         reading, look = beliefs.reading, "muted"
