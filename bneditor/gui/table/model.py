@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 
 from ...model import BNError, Node
+from ...model.arrays import Floats
 from ...model.entry import Row, enter_rows, parse_probability, row_total, with_entry
 from .. import numbers
 from ..document import Document
@@ -27,6 +28,7 @@ class TableModel(QAbstractTableModel):
         self.document = document
         self.node: Node | None = None
         self.parents: list[Node] = []
+        self.comparison: Mapping[int, Floats] = {}
         document.changed.connect(self._follow)
         document.selection_changed.connect(self._follow)
 
@@ -109,7 +111,13 @@ class TableModel(QAbstractTableModel):
             states = np.unravel_index(number, [len(parent.states) for parent in self.parents])
             return self.parents[column].states[int(states[column])]
         if (state := self.state_of(column)) is not None:
-            return numbers.probability(self.row(number)[state])
+            value = self.row(number)[state]
+            text = numbers.probability(value)
+            if self.node and (table := self.comparison.get(self.node.id)) is not None:
+                other = table.reshape(self.node.rows.shape)[number, state]
+                if abs(other - value) > 1e-9:
+                    return f"({numbers.probability(other)}) {text}"
+            return text
         return f"{row_total(self.row(number)):.6g}"
 
     def _follow(self) -> None:

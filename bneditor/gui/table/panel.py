@@ -1,8 +1,12 @@
 """The grid with its heading, tools and messages."""
 
-from PySide6.QtWidgets import QFrame
+from collections.abc import Mapping
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QApplication, QFrame
 
 from ...model import BNError
+from ...model.arrays import Floats
 from ...model.entry import describe_drafts, normalised
 from ..document import Document
 from ..widgets import ElidedLabel, button, column, label, row, sentence, styled
@@ -11,6 +15,9 @@ from .view import TableView
 
 
 class TablePanel(QFrame):
+    row_changed = Signal()
+    wanted = Signal()  # asks to be brought forward
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -26,7 +33,40 @@ class TablePanel(QFrame):
         self.model.refused.connect(self._say)
         document.changed.connect(self._follow)
         document.selection_changed.connect(self._follow)
+        self.view.selectionModel().currentRowChanged.connect(self.row_changed)
+        self.model.modelReset.connect(self.row_changed)
         self._follow()
+
+    @property
+    def current_row(self) -> int | None:
+        index = self.view.currentIndex()
+        return index.row() if index.isValid() else None
+
+    def show_cell(self, node_id: int, row: int, state: int = 0) -> None:
+        self._document.select([node_id])
+        self.wanted.emit()
+        self.view.setCurrentIndex(self.model.index(row, len(self.model.parents) + state))
+        self.view.setFocus()
+
+    def set_comparison(self, tables: Mapping[int, Floats] | None) -> None:
+        self.model.comparison = tables or {}
+        self.view.viewport().update()
+
+    def cut(self) -> None:
+        self.copy()
+        self.delete()
+
+    def copy(self) -> None:
+        QApplication.clipboard().setText(self.view.currentIndex().data() or "")
+
+    def paste(self) -> None:
+        self.model.setData(self.view.currentIndex(), QApplication.clipboard().text())
+
+    def delete(self) -> None:
+        self.model.setData(self.view.currentIndex(), "0")
+
+    def select_all(self) -> None:
+        self.view.selectAll()
 
     def _follow(self) -> None:
         node, network = self.model.node, self._document.network
