@@ -20,7 +20,7 @@ STRAYS = 0.04
 # The room for arcs that spreading leaves between nodes.
 ROOM = 30.0
 # The stretches down that are tried, for each unit across. Our nodes are wide, so most are below 1.
-PROPORTIONS = (1.0, 0.75, 0.55, 1.4)
+PROPORTIONS = (1.0, 0.7, 0.45, 1.4)
 MOST_PLACED_SINGLY = 30
 
 

@@ -6,10 +6,10 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from ..model.arrays import Floats
-from .layers import Graph, assign_layers
+from .layers import Graph
 from .sizes import Size
 
-NODE_GAP = 40.0
+NODE_GAP = 50.0
 LAYER_GAP = 60.0
 # Layers move apart until most arcs are this steep, so that they clear the nodes beside their ends.
 LEAST_SLOPE = 0.3
@@ -17,22 +17,19 @@ WIDEST_LAYER_GAP = 700.0
 
 
 class Rows:
-    """Layers run across and follow each other downward. Only `x` and `rows` change."""
+    """Each node's layer and x. Layers run across, and `rows` lists their nodes from the left."""
 
-    def __init__(self, graph: Graph, sizes: Sequence[Size]) -> None:
+    def __init__(self, graph: Graph, sizes: Sequence[Size], layers: Sequence[int]) -> None:
         self.graph = graph
         self.width = [width for width, _ in sizes]
         self.height = [height for _, height in sizes]
-        self.layer = assign_layers(graph)
+        self.layer = list(layers)
         self.neighbours = [p + c for p, c in zip(graph.parents, graph.children, strict=True)]
         self.arcs = np.array([(p, c) for c, parents in enumerate(graph.parents) for p in parents])
         self.rows: list[list[int]] = [[] for _ in range(max(self.layer) + 1)]
         for node, layer in enumerate(self.layer):
             self.rows[layer].append(node)
         self.x = [0.0] * len(graph)
-        self._above = self._pulls(graph.parents)
-        self._below = self._pulls(graph.children)
-        self._around = self._pulls(self.neighbours)
 
     def _pulls(self, neighbours: list[list[int]]) -> list[list[tuple[int, float]]]:
         """Each neighbour's share of the pull on a node; a long arc may slant more."""
@@ -46,28 +43,25 @@ class Rows:
     def separation(self, left: int, right: int) -> float:
         return (self.width[left] + self.width[right]) / 2 + NODE_GAP
 
-    def move_to(self, x: Sequence[float]) -> None:
-        self.x = list(x)
-        for row in self.rows:
-            row.sort(key=self.x.__getitem__)
-
     def start_from(self, order: Sequence[float]) -> None:
         """Centred rows, each in the order of these keys."""
-        self.move_to(order)
         for row in self.rows:
+            row.sort(key=order.__getitem__)
             self._place(row, [0.0] * len(row))
 
     def untangle(self, sweeps: int) -> None:
         """Sort each row by where its nodes' parents are, then by where their children are."""
+        above, below = self._pulls(self.graph.parents), self._pulls(self.graph.children)
         for _ in range(sweeps):
-            self._sweep(self.rows, self._above, reorder=True)
-            self._sweep(self.rows[::-1], self._below, reorder=True)
+            self._sweep(self.rows, above, reorder=True)
+            self._sweep(self.rows[::-1], below, reorder=True)
 
     def relax(self, sweeps: int, *, reorder: bool = False) -> None:
         """Draw each node to the middle of all its neighbours."""
+        around = self._pulls(self.neighbours)
         for _ in range(sweeps):
-            self._sweep(self.rows, self._around, reorder)
-            self._sweep(self.rows[::-1], self._around, reorder)
+            self._sweep(self.rows, around, reorder)
+            self._sweep(self.rows[::-1], around, reorder)
 
     def _sweep(
         self, rows: list[list[int]], pulls: list[list[tuple[int, float]]], reorder: bool
@@ -103,7 +97,7 @@ class Rows:
             self.x[node] = offset + shift
 
     def levels(self) -> Floats:
-        """The y of each node, with more room between layers where arcs run far sideways."""
+        """The y of each layer, with more room between layers where arcs run far sideways."""
         slants: list[list[float]] = [[] for _ in self.rows]
         for parent, child in self.arcs.tolist():
             top, bottom = self.layer[parent], self.layer[child]
@@ -117,4 +111,4 @@ class Rows:
             wanted = LEAST_SLOPE * sorted(band)[len(band) * 9 // 10] if band else 0.0
             gap = min(max(wanted - least, LAYER_GAP), WIDEST_LAYER_GAP)
             steps.append(10.0 * round((least + gap) / 10))
-        return np.array([0.0, *accumulate(steps)])[self.layer]
+        return np.array([0.0, *accumulate(steps)])

@@ -1,54 +1,62 @@
-"""Finds a layered drawing of a connected graph in which straight arcs run into little."""
+"""Finds a layered drawing of a connected graph in which straight arcs run into little.
+
+Several starts are untangled by sweeps, which is quick. The best are then sifted, which is not.
+"""
 
 import random
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..model.diagram import Point
-from .layers import Graph
+from .layers import Graph, assign_layers
 from .rows import Rows
-from .sifting import Sifter
+from .sifting import SIDEWAYS, Sifter
 from .sizes import Size
 
 # Counting crossings takes quadratic time, so graphs with more arcs are only swept.
 MOST_ARCS_COUNTED = 4000
+# What one unit of effort buys.
+STARTS, FINALISTS, NODES_SIFTED = 1 / 2, 1 / 10, 30
 
 
 def layered_drawing(graph: Graph, sizes: Sequence[Size], effort: float) -> list[Point]:
-    """Centres for the nodes. `effort` is about the number of passes over the graph to spend."""
+    """Centres for the nodes. The time taken is in proportion to `effort`, from about 1 up."""
     if len(graph) == 1:
         return [(0.0, 0.0)]
-    rows, chance = Rows(graph, sizes), random.Random(0)
-    _start(rows, None)
-    if len(rows.arcs) > MOST_ARCS_COUNTED:
-        return list(zip(rows.x, rows.levels().tolist(), strict=True))
-    tried = [(Sifter(rows).faults(), list(rows.x))]
-    for _ in range(int(effort / 2)):
-        if tried[-1][0] == 0:
-            break
-        _start(rows, chance)
-        tried.append((Sifter(rows).faults(), list(rows.x)))
-    tried.sort(key=lambda t: t[0])
-    results = []
-    k = max(1, int(effort / 12))
-    for faults, x in tried[:k]:
-        rows.move_to(x)
-        s = Sifter(rows)
-        if faults:
-            for _ in range(min(5, int(effort / 2))):
-                s.sift(range(len(graph)), push=True)
-                rows.relax(2)
-            s = Sifter(rows)
-            s.sift(range(len(graph)), push=False)
-        results.append((s.faults(), list(zip(rows.x, s.y.tolist(), strict=True))))
-        if not faults:
-            break
-    return min(results, key=lambda t: t[0])[1]
+    layers, chance = assign_layers(graph), random.Random(0)
+    starts: list[tuple[float, Rows]] = []
+    for attempt in range(max(1, int(effort * STARTS))):
+        rows = Rows(graph, sizes, layers)
+        rows.start_from(_depth_first(rows, chance if attempt else None))
+        rows.untangle(4)
+        rows.relax(3, reorder=True)
+        if len(rows.arcs) > MOST_ARCS_COUNTED or (faults := Sifter(rows).blame().sum()) == 0:
+            return _centres(rows, rows.levels()[rows.layer].tolist())
+        starts.append((faults, rows))
+    starts.sort(key=lambda start: start[0])
+    finished = [
+        _sifted(rows, int(effort * NODES_SIFTED))
+        for _, rows in starts[: max(1, int(effort * FINALISTS))]
+    ]
+    return min(finished, key=lambda drawing: drawing[0])[1]
 
 
-def _start(rows: Rows, chance: random.Random | None) -> None:
-    rows.start_from(_depth_first(rows, chance))
-    rows.untangle(2)
-    rows.relax(4, reorder=True)
+def _sifted(rows: Rows, most: int) -> tuple[float, list[Point]]:
+    """The cost of a finished drawing, and the drawing."""
+    for _ in range(2):
+        Sifter(rows).sift(most, push=True, climb=True)
+        rows.relax(2)
+    sifter = Sifter(rows)
+    # Pushing is blind to what it spoils, so the last pass moves nodes only into free room.
+    for push in (True, True, False):
+        sifter.sift(most, push=push)
+    sideways = np.abs(np.diff(np.array(rows.x)[rows.arcs])).sum()
+    return sifter.blame().sum() + SIDEWAYS * sideways, _centres(rows, sifter.y.tolist())
+
+
+def _centres(rows: Rows, y: Sequence[float]) -> list[Point]:
+    return list(zip(rows.x, y, strict=True))
 
 
 def _depth_first(rows: Rows, chance: random.Random | None) -> list[int]:

@@ -1,122 +1,114 @@
-"""Counts what straight arcs run into, and moves nodes one at a time to where they run into less.
-
-A node's box is stood for by its two diagonals, so that an arc through a node and an arc across
-another are both crossings of segments, with different weights.
-"""
+"""Moves nodes, one at a time, to where straight arcs run into least."""
 
 import bisect
-from collections.abc import Iterable
 
 import numpy as np
 
-from ..model.arrays import Flags, Floats
-from .rows import Rows
+from ..model.arrays import Floats
+from .rows import NODE_GAP, Rows
+from .sight import HAIR, MARGIN, THROUGH_NODE, Segments
 
-# The costs of an arc through a node and of one pixel sideways, where a crossing costs 1.
-THROUGH_NODE = 1.0
+# What an arc costs for each pixel sideways and each layer down, where a crossing costs 1.
 SIDEWAYS = 1 / 2000
-MARGIN = 8.0
+DOWNWARD = 0.3
+CHANGE_OF_LAYER = 0.1
+STEP = 10.0
 MOST_PLACES = 1000
-EPSILON = 1e-3
 
 
 class Sifter:
-    """Segments are `x = x[anchor] + offset + slope * (y - top)` from `top` to `bottom`."""
+    """Improves `rows` in place, with the layers held at the heights that they have now."""
 
     def __init__(self, rows: Rows) -> None:
-        self.rows = rows
-        self.y = y = rows.levels()
-        nodes = np.arange(len(y))
-        self._half_width = wide = np.array(rows.width) / 2 + MARGIN
-        self._half_height = high = np.array(rows.height) / 2
-        parents, children = rows.arcs.T
-        self._arcs = len(parents)
-        self._upper = np.concatenate([parents, nodes, nodes])
-        self._lower = np.concatenate([children, nodes, nodes])
-        self._offset = np.concatenate([np.zeros(self._arcs), wide, -wide])
-        self._top = np.concatenate([y[parents], y - high, y - high])
-        self._bottom = np.concatenate([y[children], y + high, y + high])
-        self._weight = np.where(self._offset == 0, 1.0, THROUGH_NODE / 2)
-        self._bands: dict[tuple[float, float], _Band] = {}
+        self._rows = rows
+        self._levels = rows.levels()
+        self._segments = Segments(rows, self._levels[rows.layer])
         self._x = np.array(rows.x)
 
-    def _band(self, start: float, end: float) -> "_Band":
-        if (start, end) not in self._bands:
-            self._bands[start, end] = _Band(self, start, end)
-        return self._bands[start, end]
+    @property
+    def y(self) -> Floats:
+        return self._segments.y
 
-    def faults(self) -> float:
-        """Crossings and arcs through nodes, weighted."""
-        x, total = np.array(self.rows.x), 0.0
-        parents, children = self.rows.arcs.T
-        spans: dict[tuple[float, float], list[int]] = {}
-        for arc, span in enumerate(zip(self.y[parents], self.y[children], strict=True)):
-            spans.setdefault(span, []).append(arc)
-        for span, arcs in spans.items():
-            band = self._band(*span)
-            start, end = parents[arcs, None], children[arcs, None]
-            low, high = band.shadows(x, x[start])
-            hit = (low < x[end]) & (x[end] < high) & band.apart(start) & band.apart(end)
-            # A crossing is met from both of its arcs.
-            total += float((hit * np.where(band.is_arc, 0.5, band.weight)).sum())
-        return total
+    def blame(self) -> Floats:
+        return self._segments.blame(np.array(self._rows.x))
 
-    def sift(self, nodes: Iterable[int], *, push: bool) -> None:
-        """Move each node to its best place in its row: anywhere, or only where there is room."""
-        self._x = np.array(self.rows.x)
-        for node in nodes:
-            places = self._places(node, push)
-            cost = self._cost(node, places)
-            best, here = int(np.argmin(cost)), int(np.searchsorted(places, self._x[node]))
-            if cost[best] < cost[here] - EPSILON:
-                self._move(node, float(places[best]))
+    def sift(self, most: int, *, push: bool, climb: bool = False) -> None:
+        """Move the nodes that are most to blame, each to its best place.
+
+        With `push` that may be where others must make way; with `climb`, a layer up or down.
+        """
+        self._x, blame = np.array(self._rows.x), self.blame()
+        for node in np.argsort(-blame, kind="stable")[
+            : min(most, np.count_nonzero(blame))
+        ].tolist():
+            layers = self._layers(node) if climb else [self._rows.layer[node]]
+            _, layer, place = min(self._best_in(layer, node, push) for layer in layers)
+            self._move(node, layer, place)
+
+    def _layers(self, node: int) -> list[int]:
+        rows, here = self._rows, self._rows.layer[node]
+        if len(rows.rows[here]) == 1:
+            return [here]
+        taken = {-1, len(rows.rows), *(rows.layer[other] for other in rows.neighbours[node])}
+        return [layer for layer in (here, here - 1, here + 1) if layer not in taken]
+
+    def _best_in(self, layer: int, node: int, push: bool) -> tuple[float, int, float]:
+        rows, x = self._rows, self._x
+        neighbours = rows.neighbours[node]
+        places = self._places(node, push)
+        away = np.abs(places - x[neighbours].sum() / len(neighbours))
+        cost = self._faults(node, self._levels[layer], places) + SIDEWAYS * len(neighbours) * away
+        # A node stays where it is unless another place is better.
+        cost[np.searchsorted(places, x[node])] -= HAIR
+        best = int(np.argmin(cost))
+        length = sum(abs(rows.layer[other] - layer) for other in neighbours)
+        extra = DOWNWARD * length + CHANGE_OF_LAYER * (layer != rows.layer[node])
+        return cost[best] + extra, layer, float(places[best])
 
     def _places(self, node: int, push: bool) -> Floats:
-        rows, x = self.rows, self._x
-        others = np.array([o for o in rows.rows[rows.layer[node]] if o != node], dtype=np.intp)
-        near = x[[node, *rows.neighbours[node]]]
-        reach = 4 * rows.width[node]
-        low, high = near.min() - reach, near.max() + reach
-        places = np.arange(low, high, max(10.0, (high - low) / MOST_PLACES))
-        if not push and len(others):
-            room = self._half_width[others] - MARGIN + rows.separation(node, node)
-            room -= rows.width[node] / 2
+        rows, x = self._rows, self._x
+        near = [rows.x[other] for other in (node, *rows.neighbours[node])]
+        low, high = min(near) - 4 * rows.width[node], max(near) + 4 * rows.width[node]
+        places = np.arange(low, high, max(STEP, (high - low) / MOST_PLACES))
+        if not push:
+            others = [other for other in rows.rows[rows.layer[node]] if other != node]
+            room = (np.array([rows.width[o] for o in others]) + rows.width[node]) / 2 + NODE_GAP
             after = np.searchsorted(x[others], places)
             free = places >= np.append(-np.inf, x[others] + room)[after]
             places = places[free & (places <= np.append(x[others] - room, np.inf)[after])]
         return np.sort(np.append(places, x[node]))
 
-    def _cost(self, node: int, places: Floats) -> Floats:
-        x, level = self._x, self.y[node]
-        neighbours = self.rows.neighbours[node]
-        lows, highs, weights = [], [], []
-        for other in neighbours:
-            band = self._band(self.y[other], level)
+    def _faults(self, node: int, level: float, places: Floats) -> Floats:
+        """At each place, the cost of what the node's arcs run into and of what runs into it."""
+        rows, x = self._rows, self._x
+        band = self._segments.band(level - rows.height[node] / 2, level + rows.height[node] / 2)
+        ends, reach = band.ends(x), rows.width[node] / 2 + MARGIN
+        lows, highs = [np.minimum(*ends) - reach], [np.maximum(*ends) + reach]
+        weights = [THROUGH_NODE * (band.passes & band.apart(node))]
+        for other in rows.neighbours[node]:
+            band = self._segments.band(self.y[other], level)
             low, high = band.shadows(x, x[other])
             lows.append(low)
             highs.append(high)
-            weights.append(band.weight * (band.apart(node) & band.apart(other) & ~band.at_end))
-        half = self._half_height[node]
-        band = self._band(level - half, level + half)
-        first, last = band.ends(x)
-        lows.append(np.minimum(first, last) - self._half_width[node])
-        highs.append(np.maximum(first, last) + self._half_width[node])
-        weights.append(THROUGH_NODE * (band.apart(node) & band.is_through))
+            # The nodes of the same layer will make way.
+            counted = band.apart(node) & band.apart(other) & ~band.is_beside_end
+            weights.append(band.weight * counted)
         weight, size = np.concatenate(weights), len(places) + 1
         steps = np.bincount(np.searchsorted(places, np.concatenate(lows)), weight, size)
         steps -= np.bincount(np.searchsorted(places, np.concatenate(highs)), weight, size)
-        away = np.abs(places - x[neighbours].sum() / len(neighbours))
-        cost: Floats = np.cumsum(steps[:-1]) + SIDEWAYS * len(neighbours) * away
-        return cost
+        return np.cumsum(steps[:-1])
 
-    def _move(self, node: int, place: float) -> None:
+    def _move(self, node: int, layer: int, place: float) -> None:
         """Put a node down, pushing others in its row aside."""
-        rows, x = self.rows, self.rows.x
-        row = rows.rows[rows.layer[node]]
-        row.remove(node)
+        rows, x = self._rows, self._rows.x
+        rows.rows[rows.layer[node]].remove(node)
+        if layer != rows.layer[node]:
+            rows.layer[node] = layer
+            self._segments.set_level(node, self._levels[layer])
+        row = rows.rows[layer]
         index = bisect.bisect(row, place, key=x.__getitem__)
         row.insert(index, node)
-        x[node] = place
+        self._x[node] = x[node] = place
         for way, others in ((1, row[index + 1 :]), (-1, row[:index][::-1])):
             last = node
             for other in others:
@@ -125,38 +117,3 @@ class Sifter:
                     break
                 self._x[other] = x[other] = least
                 last = other
-        self._x[node] = place
-
-
-class _Band:
-    """The parts of the segments that lie between two heights, looking from `start` to `end`."""
-
-    def __init__(self, sifter: Sifter, start: float, end: float) -> None:
-        low, high = min(start, end), max(start, end)
-        chosen = np.flatnonzero((sifter._top < high) & (sifter._bottom > low))
-        top, bottom = sifter._top[chosen], sifter._bottom[chosen]
-        self._upper, self._lower = sifter._upper[chosen], sifter._lower[chosen]
-        self.weight = sifter._weight[chosen]
-        self.is_arc = chosen < sifter._arcs
-        self.is_through = self.is_arc & (top <= low) & (bottom >= high)
-        self.at_end = ~self.is_arc & (sifter.y[self._upper] == end)
-        heights = np.clip([top, bottom], low + EPSILON, high - EPSILON)
-        self._along = (heights - top) / (bottom - top)
-        self._offset = sifter._offset[chosen] * (1 - 2 * self._along)
-        self._stretch = (end - start) / (heights - start)
-
-    def apart(self, node: object) -> Flags:
-        apart: Flags = (self._upper != node) & (self._lower != node)
-        return apart
-
-    def ends(self, x: Floats) -> Floats:
-        upper = x[self._upper]
-        ends: Floats = upper + (x[self._lower] - upper) * self._along + self._offset
-        return ends
-
-    def shadows(self, x: Floats, source: Floats | float) -> tuple[Floats, Floats]:
-        """Where, at the far height, each segment hides a light at `source` on the near one."""
-        first, last = self.ends(x)
-        first = source + (first - source) * self._stretch[0]
-        last = source + (last - source) * self._stretch[1]
-        return np.minimum(first, last), np.maximum(first, last)
