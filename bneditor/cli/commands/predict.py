@@ -1,0 +1,35 @@
+"""Predict a variable for every case, and write the cases with their predictions."""
+
+import argparse
+from collections import Counter
+
+from ...formats import read
+from ...learning import predict, write_predictions
+from ..case_options import add_case_options, cases_from, model_for
+from ..output import print_json, print_table
+from ..progress import progress_bar
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument("data", metavar="DATA", help="cases: CSV, TSV, Excel or Parquet")
+    parser.add_argument(
+        "--class", dest="target", required=True, metavar="VAR", help="the variable to predict"
+    )
+    parser.add_argument("-o", "--output", required=True, metavar="OUT.csv", help="or .tsv")
+    add_case_options(parser, binning=False)
+
+
+def run(args: argparse.Namespace) -> None:
+    network, cases = read(args.model), cases_from(args, args.data)
+    with progress_bar() as progress:
+        predictions = predict(
+            model_for(args, network, cases), cases, args.target, progress=progress
+        )
+    write_predictions(predictions, cases, args.output)
+    found = Counter(predictions.predicted)
+    rows = {state: found[state] for state in predictions.states}
+    if args.json:
+        print_json({"rows": len(cases), "predicted": rows, "impossible": found[None]})
+    else:
+        print_table([f"Predicted {predictions.target}", "Rows"], rows.items())

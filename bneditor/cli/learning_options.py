@@ -1,0 +1,170 @@
+"""The options for estimating tables and finding arcs, which `learn` and `evaluate` share."""
+
+import argparse
+import math
+from collections.abc import Callable
+from typing import Any
+
+from ..learning import BDeuPrior, Estimation, Search, TablePrior, UniformPrior
+from ..learning.estimators import ESTIMATORS
+from ..learning.options import METHODS, SCORES
+from ..learning.priors import Prior
+from ..model import BNError
+from ..model.wording import quoted
+
+_PRIORS: dict[str, tuple[Callable[[float], Prior], str]] = {
+    "alpha": (UniformPrior, "this prior count in every cell (default: the saved prior, or 1)"),
+    "ess": (BDeuPrior, "this many prior counts spread evenly over each table (BDeu)"),
+    "confidence": (TablePrior, "the model's tables as the prior, each row worth this many cases"),
+}
+# Each option that is only passed on, with the field that it sets.
+_ESTIMATION = {
+    "--estimator": "estimator",
+    "--leave": "keep",
+    "--afresh": "afresh",
+    "--restarts": "restarts",
+    "--iterations": "iterations",
+    "--tolerance": "tolerance",
+}
+_SEARCH = {
+    "--score": "score",
+    "--score-ess": "sample_size",
+    "--require": "required",
+    "--forbid": "forbidden",
+    "--tier": "tiers",
+    "--max-parents": "max_parents",
+    "--from-model": "from_present",
+    "--rounds": "rounds",
+    "--significance": "significance",
+    "--bootstrap": "bootstrap",
+}
+_BINNING = ("--binning", "--bins", "--cuts")
+TABLE_FLAGS = (*_ESTIMATION, *(f"--{kind}" for kind in _PRIORS), "--prior-for")
+_ONLY_FOR = {
+    "--from-model": ("hill-climb", "search"),
+    "--rounds": ("search",),
+    "--significance": ("pc",),
+}
+
+
+def add_learning_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", metavar="MODEL", help="the model, with its variables and arcs")
+    parser.add_argument(
+        "--structure",
+        choices=METHODS,
+        metavar="METHOD",
+        help=f"learn the arcs too: {', '.join(METHODS)}",
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="S", help="default: 0")
+    _add_table_options(parser.add_argument_group("estimating tables"))
+    _add_arc_options(parser.add_argument_group("finding arcs").add_argument)
+
+
+def _add_table_options(group: argparse._ArgumentGroup) -> None:
+    add, usual = group.add_argument, Estimation()
+    add("--estimator", choices=ESTIMATORS, help="default: the posterior mean")
+    priors = group.add_mutually_exclusive_group()
+    for kind, (_, text) in _PRIORS.items():
+        priors.add_argument(f"--{kind}", type=float, metavar="N", help=text)
+    add(
+        "--prior-for",
+        action="append",
+        nargs=2,
+        metavar=("VAR", "KIND=N"),
+        help="one variable's own prior: alpha=N, ess=N or confidence=N",
+    )
+    add("--leave", action="append", metavar="VAR", help="leave a variable's table alone")
+    add("--afresh", action="store_const", const=True, help="ignore the counts saved in the model")
+    add("--restarts", type=int, metavar="N", help="EM's random restarts (default: 5 if hidden)")
+    add("--iterations", type=int, metavar="N", help=f"EM's limit (default: {usual.iterations})")
+    add("--tolerance", type=float, metavar="X", help=f"EM's least gain a case ({usual.tolerance})")
+
+
+def _add_arc_options(add: Callable[..., object]) -> None:
+    usual = Search()
+    add("--score", choices=SCORES, help=f"default: {usual.score}")
+    add("--score-ess", type=float, metavar="N", help="the bdeu score's sample size (default: 1)")
+    for flag, text in (("--require", "must"), ("--forbid", "must not")):
+        help_ = f"an arc that the graph {text} have"
+        add(flag, action="append", nargs=2, metavar=("PARENT", "CHILD"), help=help_)
+    add("--tier", action="append", nargs="+", metavar="VAR", help="a tier; earliest first")
+    add("--max-parents", type=int, metavar="N", help="the most parents of any variable")
+    add("--from-model", action="store_const", const=True, help="climb from the model's arcs")
+    add("--rounds", type=int, metavar="N", help=f"search's perturbations (default: {usual.rounds})")
+    add(
+        "--significance",
+        type=float,
+        metavar="P",
+        help=f"pc's level (default: {usual.significance})",
+    )
+
+
+def given(args: argparse.Namespace, flag: str) -> Any:
+    """The option's value, or None if it was not given."""
+    value = getattr(args, flag[2:].replace("-", "_"), None)
+    return None if value == [] else value
+
+
+def refuse_idle(args: argparse.Namespace, flags: tuple[str, ...], reason: str) -> None:
+    """An option that would do nothing is a misunderstanding, and is not passed over."""
+    for flag in flags:
+        if given(args, flag) is not None:
+            raise BNError(f"{flag} {reason}")
+
+
+def check_learning_options(args: argparse.Namespace) -> None:
+    if args.model is None and args.structure is None:
+        raise BNError("give --model MODEL, or --structure METHOD to learn the arcs too")
+    if args.structure is None:
+        refuse_idle(args, tuple(_SEARCH), "is for learning arcs, so it needs --structure")
+    if args.model is None:
+        refuse_idle(
+            args, ("--from-model", "--confidence", "--leave", "--add-state"), "needs --model"
+        )
+    else:
+        refuse_idle(args, _BINNING, "cannot be used with --model, whose own bins are used")
+    for flag, methods in _ONLY_FOR.items():
+        if args.structure not in methods:
+            refuse_idle(args, (flag,), f"needs --structure {' or '.join(methods)}")
+    if args.score != "bdeu":
+        refuse_idle(args, ("--score-ess",), "needs --score bdeu")
+
+
+def estimation_from(args: argparse.Namespace) -> Estimation:
+    chosen = [
+        make(n) for kind, (make, _) in _PRIORS.items() if (n := getattr(args, kind)) is not None
+    ]
+    return Estimation(
+        prior=chosen[0] if chosen else None,
+        node_priors={name: _prior(text) for name, text in args.prior_for or ()},
+        **_fields(args, _ESTIMATION),
+    )
+
+
+def search_from(args: argparse.Namespace) -> Search:
+    return Search(**_fields(args, _SEARCH))
+
+
+def finite(number: float) -> float | None:
+    """JSON has no infinity."""
+    return number if math.isfinite(number) else None
+
+
+def whole(count: float) -> float:
+    """A count of cases, without decimals if it has none."""
+    return round(count) if abs(count - round(count)) < 1e-9 else count
+
+
+def _fields(args: argparse.Namespace, flags: dict[str, str]) -> dict[str, Any]:
+    values = {field: given(args, flag) for flag, field in flags.items()}
+    return {field: value for field, value in values.items() if value is not None}
+
+
+def _prior(text: str) -> Prior:
+    kind, _, number = text.partition("=")
+    try:
+        return _PRIORS[kind][0](float(number))
+    except (KeyError, ValueError):
+        raise BNError(
+            f"a prior is written alpha=N, ess=N or confidence=N, not {quoted(text)}"
+        ) from None

@@ -1,0 +1,94 @@
+"""Counts of coded cases. Codes are variables by cases, with -1 for a missing value."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..model.arrays import Flags, Floats
+from ..model.graph import topological_order
+from ..model.network import Network
+
+Codes: TypeAlias = NDArray[np.integer[Any]]
+Indices: TypeAlias = NDArray[np.integer[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Coded cases, with their weights if they have any."""
+
+    codes: Codes
+    weights: Floats | None = None
+
+    def __len__(self) -> int:
+        return int(self.codes.shape[1])
+
+    @property
+    def total(self) -> float:
+        return float(len(self) if self.weights is None else self.weights.sum())
+
+    @property
+    def each_weight(self) -> Floats:
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.codes.min(initial=0) >= 0)
+
+    @property
+    def observed(self) -> Flags:
+        """For each variable, whether any case has a value for it."""
+        return np.asarray(self.codes.max(axis=1, initial=-1) >= 0)
+
+    def take(self, chosen: slice | Flags | Indices) -> "Sample":
+        codes = self.codes[:, chosen]
+        if not isinstance(chosen, slice):
+            codes = np.ascontiguousarray(codes)
+        return Sample(codes, None if self.weights is None else self.weights[chosen])
+
+    def merged(self) -> "Sample":
+        """Each distinct case once, with the weight of all its copies."""
+        rows = np.ascontiguousarray(self.codes.T)
+        keys = rows.view(np.dtype((np.void, rows.shape[1] * rows.itemsize))).ravel()
+        _, first, copy_of = np.unique(keys, return_index=True, return_inverse=True)
+        return Sample(self.take(first).codes, np.bincount(copy_of, self.each_weight).astype(float))
+
+
+def families(network: Network) -> list[tuple[int, ...]]:
+    """For each variable, the positions in the network of its parents and then of itself."""
+    position = {node.id: index for index, node in enumerate(network.nodes)}
+    return [tuple(position[key] for key in (*node.parent_ids, node.id)) for node in network.nodes]
+
+
+def cell_indices(codes: Codes, variables: Sequence[int], shape: Sequence[int]) -> Indices:
+    """Each case's place in a flat table over the variables. It is nonsense if one is missing."""
+    kind = np.min_scalar_type(min(math.prod(shape), 2**32))
+    index = np.zeros(codes.shape[1], kind if kind.itemsize < 8 else np.int64)
+    for variable, size in zip(variables, shape, strict=True):
+        index *= size
+        np.add(index, codes[variable], out=index, dtype=index.dtype, casting="unsafe")
+    return index
+
+
+def count(
+    sample: Sample, variables: Sequence[int], shape: Sequence[int], *, complete: bool = False
+) -> Floats:
+    """The table of counts over the variables, from the cases that have a value for each."""
+    index, weights = cell_indices(sample.codes, variables, shape), sample.weights
+    if not complete:
+        known = sample.codes[list(variables)].min(axis=0) >= 0
+        index, weights = index[known], None if weights is None else weights[known]
+    return np.bincount(index, weights, math.prod(shape)).astype(float).reshape(shape)
+
+
+def informative_cells(network: Network, codes: Codes) -> Flags:
+    """Where the variable or a descendant was observed. Elsewhere a case says nothing of a table."""
+    informative = codes >= 0
+    family_of = dict(zip(network.names, families(network), strict=True))
+    for name in reversed(topological_order(network)):
+        *parents, child = family_of[name]
+        informative[parents] |= informative[child]
+    return informative

@@ -1,0 +1,4 @@
+"""Searches for a graph, on coded cases.
+
+Variables are numbered, and a graph is a square array of flags: `arcs[parent, child]`.
+"""

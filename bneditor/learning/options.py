@@ -1,0 +1,112 @@
+"""What a user may choose about learning."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from ..model.errors import BNError
+from ..model.wording import listed, quoted
+from .estimators import ESTIMATORS, Estimator
+from .priors import Prior, check_count
+
+Arc: TypeAlias = tuple[str, str]
+Method: TypeAlias = Literal["none", "naive-bayes", "tan", "chow-liu", "hill-climb", "search", "pc"]
+METHODS: tuple[Method, ...] = (
+    "none", "naive-bayes", "tan", "chow-liu", "hill-climb", "search", "pc",
+)  # fmt: skip
+CLASSIFIERS: tuple[Method, ...] = ("naive-bayes", "tan")
+ScoreName: TypeAlias = Literal["bic", "aic", "bdeu", "k2"]
+SCORES: tuple[ScoreName, ...] = ("bic", "aic", "bdeu", "k2")
+
+
+def check_choice(what: str, choice: str, known: Sequence[str]) -> None:
+    if choice not in known:
+        raise BNError(f"there is no {what} called {quoted(choice)}; choose from {listed(known)}")
+
+
+def check_at_least(what: str, number: float | None, least: int) -> None:
+    if number is not None and not number >= least:
+        raise BNError(f"{what} must be at least {least}, not {number}")
+
+
+def check_sample_size(size: float) -> None:
+    check_count("BDeu's equivalent sample size", size)
+    if size == 0:
+        raise BNError("BDeu's equivalent sample size must be above 0")
+
+
+def _names(names: Collection[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimation:
+    """How tables are estimated.
+
+    `estimator` is the posterior `mean`, its mode `map`, or maximum likelihood `mle`.
+    `prior` holds for the variables that `node_priors` does not name. None means the prior that
+    was saved with the counts, or else 1 in every cell. The tables of `keep` are left alone.
+    New cases are added to the saved counts, unless `afresh`.
+
+    EM makes `restarts` more runs from random tables (None: 5 if a variable is never observed,
+    else none). It stops after `iterations`, or once one gains less than `tolerance` a case.
+    """
+
+    estimator: Estimator = "mean"
+    prior: Prior | None = None
+    node_priors: Mapping[str, Prior] = field(default_factory=dict)
+    keep: Collection[str] = ()
+    afresh: bool = False
+    restarts: int | None = None
+    iterations: int = 500
+    tolerance: float = 1e-8
+
+    def __post_init__(self) -> None:
+        check_choice("estimator", self.estimator, ESTIMATORS)
+        check_at_least("the number of restarts", self.restarts, 0)
+        check_at_least("the number of iterations", self.iterations, 1)
+        check_at_least("the tolerance", self.tolerance, 0)
+        for prior in (self.prior, *self.node_priors.values()):
+            if not isinstance(prior, Prior | None):
+                raise BNError(f"a prior is a UniformPrior, BDeuPrior or TablePrior, not {prior!r}")
+        object.__setattr__(self, "keep", _names(self.keep))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    """How arcs are looked for.
+
+    `score` is `bic`, `aic`, `bdeu` (with the equivalent `sample_size`) or `k2`.
+    `required` and `forbidden` list (parent, child). No arc runs from one of the `tiers` to an
+    earlier one. `from_present` starts a climb from the network's arcs instead of from none.
+    `rounds` is how often `search` perturbs its graph and climbs again. `significance` is the level
+    of PC's tests. `bootstrap` is the number of resamples that arc confidence is taken from.
+    """
+
+    score: ScoreName = "bic"
+    sample_size: float = 1.0
+    required: Collection[Arc] = ()
+    forbidden: Collection[Arc] = ()
+    tiers: Sequence[Collection[str]] = ()
+    max_parents: int | None = None
+    from_present: bool = False
+    rounds: int = 200
+    significance: float = 0.05
+    bootstrap: int = 0
+
+    def __post_init__(self) -> None:
+        check_choice("score", self.score, SCORES)
+        check_sample_size(self.sample_size)
+        check_at_least("the limit on parents", self.max_parents, 0)
+        check_at_least("the number of rounds", self.rounds, 0)
+        check_at_least("the number of bootstrap resamples", self.bootstrap, 0)
+        if not 0 < self.significance < 1:
+            raise BNError(f"the significance must be between 0 and 1, not {self.significance}")
+        for arc in (*self.required, *self.forbidden):
+            if isinstance(arc, str) or len(arc) != 2:
+                raise BNError(f"an arc is a pair (parent, child), not {quoted(arc)}")
+        object.__setattr__(self, "tiers", tuple(_names(tier) for tier in self.tiers))
+
+
+DEFAULT_ESTIMATION = Estimation()
+DEFAULT_SEARCH = Search()

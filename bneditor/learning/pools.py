@@ -1,0 +1,79 @@
+"""The tables to be learned. Tied variables pool their cases in one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model.arrays import Flags, Floats
+from ..model.errors import BNError
+from ..model.graph import ancestors
+from ..model.network import Network
+from ..model.node import Counts
+from ..model.wording import listed
+from .options import Estimation
+from .priors import starting_counts
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """One table: its variables' positions, and the counts that new cases are added to.
+
+    `informed` marks the rows whose prior is more than a placeholder.
+    """
+
+    members: tuple[int, ...]
+    start: Counts
+    informed: Flags
+
+    def gathered(self, counts: Sequence[Floats]) -> Floats:
+        """The members' share of counts that are given for every variable."""
+        total: Floats = np.sum([counts[member] for member in self.members], axis=0)
+        return total
+
+    def with_cases(self, counts: Sequence[Floats]) -> Counts:
+        return Counts(self.start.cases + self.gathered(counts), self.start.prior)
+
+
+def tie_groups(network: Network) -> list[list[int]]:
+    """The positions of the variables that share each table."""
+    groups: dict[str | int, list[int]] = {}
+    for index, node in enumerate(network.nodes):
+        groups.setdefault(index if node.tie is None else node.tie, []).append(index)
+    return list(groups.values())
+
+
+def pools_of(
+    network: Network, observed: Flags, estimation: Estimation
+) -> tuple[list[Pool], list[str]]:
+    """The tables that can be learned, and the variables that the cases say nothing about."""
+    kept = {network[name].name for name in estimation.keep}
+    priors = {network[name].name: prior for name, prior in estimation.node_priors.items()}
+    seen = [name for name, is_seen in zip(network.names, observed, strict=True) if is_seen]
+    reached = ancestors(network, *seen).union(seen)
+    pools, unreached = [], []
+    for members in tie_groups(network):
+        names = [network.names[member] for member in members]
+        if not kept.isdisjoint(names):
+            continue
+        if reached.isdisjoint(names):
+            unreached += names
+            continue
+        chosen = {priors[name] for name in names if name in priors}
+        if len(chosen) > 1:
+            raise BNError(f"{listed(names)} share one table, so they cannot have different priors")
+        prior = chosen.pop() if chosen else estimation.prior
+        start, informed = starting_counts(network[names[0]], prior, estimation.afresh)
+        if estimation.estimator == "mle":
+            start, informed = Counts(start.cases, start.prior * 0), np.zeros_like(informed)
+        pools.append(Pool(tuple(members), start, informed))
+    return pools, unreached
+
+
+def all_tables(network: Network, pools: Sequence[Pool], learned: Iterable[Floats]) -> list[Floats]:
+    """A table for each variable: its pool's, or the one that it has."""
+    tables = [node.table for node in network.nodes]
+    for pool, table in zip(pools, learned, strict=True):
+        for member in pool.members:
+            tables[member] = table
+    return tables
