@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..model import DataError, Network
-from ..model.arrays import Floats
+from ..model.arrays import Flags, Floats
 from .arithmetic import LOGARITHMS, PLAIN, TRUSTED, Arithmetic, logarithm
 from .contraction import Contraction
 from .exact import DEFAULT_MEMORY_BUDGET, check_budget
@@ -85,27 +85,30 @@ class CaseEngine:
         return result
 
     def expected_counts(
-        self, codes: Codes, weights: Floats | None = None
+        self, codes: Codes, weights: Floats | None = None, *, counted: Flags | None = None
     ) -> tuple[list[Floats], Floats]:
         """The counts in each table's shape, and each case's log-likelihood, which is unweighted.
 
-        Impossible cases add nothing.
+        Impossible cases add nothing. With `counted`, in the shape of `codes`, a case adds to a
+        variable's counts only where it is true.
         """
         families = self._families(codes)
         weights = np.ones(codes.shape[1]) if weights is None else np.asarray(weights, np.float64)
         unit = float(weights.max(initial=0)) or 1.0  # a huge weight over a tiny total overflows
-        sums = [np.zeros(family.matrix.shape) for family in families]
+        sums: list[Floats] = [np.zeros(family.matrix.shape) for family in families]
         log_likelihoods = np.zeros(codes.shape[1])
         for chunk in self._chunks(codes, families):
             log_likelihoods[chunk.cases] = chunk.log_likelihoods()
             seed = chunk.seed(weights[chunk.cases] / unit)
+            every = np.ones(len(chunk.cases), bool)
             for variable, share in chunk.contraction.shares(seed, range(len(families))):
                 so_far, column = sums[variable], chunk.columns[variable]
+                counts_here = every if counted is None else counted[variable, chunk.cases]
                 if column is None:
-                    so_far[:, 0] += share.sum(axis=1)
+                    so_far[:, 0] += np.einsum("xc,c->x", share, counts_here.astype(np.float64))
                 else:
                     cells = np.arange(0, so_far.size, so_far.shape[1])[:, None] + column
-                    np.add.at(so_far.reshape(-1), cells.ravel(), share.ravel())
+                    np.add.at(so_far.reshape(-1), cells.ravel(), (share * counts_here).ravel())
         counts = []
         for family, table, matrix in zip(families, self._factors.tables, sums, strict=True):
             counts.append(np.empty(table.shape))
@@ -116,7 +119,7 @@ class CaseEngine:
     def posteriors(self, codes: Codes, name: str) -> Floats:
         """(cases, states), given all that each case has: blank the variable's row to predict it.
 
-        The row of an impossible case is all zeros.
+        The row of an impossible case is NaN.
         """
         target = self._factors.number(name)
         size = self._factors.structure.sizes[target]
@@ -126,7 +129,7 @@ class CaseEngine:
             for _, share in chunk.contraction.shares(seed, [target]):
                 result[chunk.cases] = share.reshape(-1, size, len(chunk.cases)).sum(axis=0).T
         totals = result.sum(axis=1, keepdims=True)
-        result /= np.where(totals > 0, totals, 1)
+        result /= np.where(totals > 0, totals, np.nan)
         return result
 
     def _families(self, codes: Codes, target: int | None = None) -> list[_Family]:

@@ -42,7 +42,12 @@ def test_cases_match_the_full_joint(setting, monkeypatch, network, seed):
     for name, count in zip(network, counts, strict=True):
         want = summed_to(network, pooled, [*network.parents(name), name])
         assert_allclose(count, want, atol=1e-12, strict=True)
-    want = [summed_to(network, joint, [target]) for joint in joints]
+    counted = np.random.default_rng(seed).random(codes.shape) < 0.5
+    counts, _ = engine.expected_counts(codes, weights, counted=counted)
+    for name, count, included in zip(network, counts, counted, strict=True):
+        pooled = np.tensordot(weights * included, joints, 1)
+        assert_allclose(count, summed_to(network, pooled, [*network.parents(name), name]))
+    want = [summed_to(network, j, [target]) * (1 if j.any() else np.nan) for j in joints]
     assert_allclose(engine.posteriors(codes, target), want, atol=1e-12)
 
 
