@@ -1,8 +1,9 @@
 PYTHON ?= python3
-VENV ?= .venv
+VENV := .venv
 BIN := $(VENV)/bin
+DATA := $(or $(XDG_DATA_HOME),$(HOME)/.local/share)
 
-.PHONY: run test lint
+.PHONY: run test lint bench desktop-entry
 
 run: $(VENV)/.installed
 	@$(PYTHON) scripts/system_packages.py window
@@ -17,6 +18,19 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: $(VENV)/.installed-dev
+	$(if $(NETWORKS),,$(error Name the folder of bnlearn repository networks: make bench NETWORKS=folder))
+	@$(PYTHON) scripts/system_packages.py bench
+	$(BIN)/python -m benchmarks "$(NETWORKS)" $(ONLY)
+
+desktop-entry: $(VENV)/.installed
+	install -Dm644 bneditor/resources/icons/bneditor.svg "$(DATA)/icons/hicolor/scalable/apps/bneditor.svg"
+	install -Dm644 resources/bneditor-mime.xml "$(DATA)/mime/packages/bneditor.xml"
+	install -Dm644 resources/bneditor.desktop "$(DATA)/applications/bneditor.desktop"
+	sed -i 's|^Exec=bneditor|Exec="$(CURDIR)/$(BIN)/bneditor"|' "$(DATA)/applications/bneditor.desktop"
+	-update-mime-database "$(DATA)/mime"
+	-update-desktop-database "$(DATA)/applications"
 
 $(BIN)/pip:
 	@$(PYTHON) scripts/system_packages.py venv

@@ -31,6 +31,8 @@ def missing_packages(purpose: str) -> list[str]:
         return [] if has_pip else [f"python3.{sys.version_info.minor}-venv"]
     needed = LIBRARIES["OFFSCREEN"] | (LIBRARIES["X11"] if purpose == "window" else {})
     missing = [package for library, package in needed.items() if not loads(library)]
+    if purpose == "bench" and not shutil.which("dot"):
+        missing.append("graphviz")
     return missing + (["fonts-dejavu-core"] if lacks_font() else [])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,6 +13,17 @@ from ..model.evidence import carry_evidence, checked_evidence, describe_finding
 from ..model.wording import counted, listed
 from .history import History, Version
 from .marks import Arc, Marks
+
+# A file's time of change and size.
+Stamp: TypeAlias = tuple[int, int]
+
+
+def stamp_of(path: Path | None) -> Stamp | None:
+    try:
+        status = None if path is None else path.stat()
+    except OSError:
+        return None
+    return status and (status.st_mtime_ns, status.st_size)
 
 
 @dataclass(frozen=True)
@@ -61,6 +72,7 @@ class Document(QObject):
         self.selection = Selection()
         self.marks: dict[str, Marks] = {}
         self.path: Path | None = None
+        self.stamp: Stamp | None = None
         self._saved: Network | None = self.network
 
     @property
@@ -74,6 +86,10 @@ class Document(QObject):
     @property
     def modified(self) -> bool:
         return self.network is not self._saved or bool(self.drafts)
+
+    @property
+    def changed_on_disk(self) -> bool:
+        return stamp_of(self.path) not in (None, self.stamp)
 
     @property
     def title(self) -> str:
@@ -93,6 +109,7 @@ class Document(QObject):
         self.set_evidence({})
         self.select()
         self.marks, self.history, self.path = {}, History(), path
+        self.stamp = stamp_of(path)
         self.marks_changed.emit()
         # Its ids have nothing to do with the last model's, so views see that one go first.
         self._show(Version(Network()))
@@ -101,7 +118,7 @@ class Document(QObject):
         self.loaded.emit()
 
     def mark_saved(self, path: Path) -> None:
-        self.path, self._saved = path, self.network
+        self.path, self.stamp, self._saved = path, stamp_of(path), self.network
         self.file_changed.emit()
 
     def apply(self, text: str, network: Network, drafts: Drafts | None = None) -> None:

@@ -1,6 +1,7 @@
 """Starts the window, once it is known that Qt can run."""
 
 import signal
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,13 +13,17 @@ def launch(paths: Sequence[str]) -> int:
     from PySide6.QtWidgets import QApplication
 
     from .application import new_window, set_up
+    from .faults import FaultReporter
+    from .features.recovery import offer_recovery
     from .opening import open_file
 
     # Qt's loop would swallow the KeyboardInterrupt of Ctrl+C in the terminal.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = QApplication(["bneditor"])
     set_up(application)
+    sys.excepthook = FaultReporter(application).report
     window = new_window()
+    offer_recovery(window)
     for path in paths:
         open_file(window, Path(path))
     return application.exec()

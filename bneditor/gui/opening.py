@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..formats import read
+from ..formats.format import Format
 from ..formats.registry import FORMATS
 from ..layout import make_legible
 from ..model import BNError, Network, RowSumError
@@ -10,16 +11,18 @@ from ..model.warned import collected_warnings
 from ..model.wording import counted
 from . import prompts
 from .application import new_window, windows
+from .recent import remember
 from .window import MainWindow
 
 NORMALISE = "Normalise and Open"
 
 
+def filter_of(form: Format) -> str:
+    return f"{form.title} ({' '.join(f'*{extension}' for extension in form.extensions)})"
+
+
 def model_filters() -> list[str]:
-    return [
-        f"{one.title} ({' '.join(f'*{extension}' for extension in one.extensions)})"
-        for one in FORMATS.values()
-    ]
+    return [filter_of(form) for form in FORMATS.values()]
 
 
 def choose_model(window: MainWindow, title: str) -> Path | None:
@@ -28,14 +31,18 @@ def choose_model(window: MainWindow, title: str) -> Path | None:
     return prompts.open_path(window, title, filters)
 
 
+def vacant_window(window: MainWindow) -> MainWindow:
+    """This window if it holds nothing, or else a new one."""
+    document = window.document
+    used = document.network or document.path or document.history.done or document.history.undone
+    return new_window() if used else window
+
+
 def open_network(
     window: MainWindow, network: Network, path: Path | None = None, *, modified: bool = False
 ) -> MainWindow:
-    """Show a network in this window if it holds nothing, or else in a new one."""
-    document = window.document
-    if document.network or document.path or document.history.done or document.history.undone:
-        window = new_window()
     with prompts.busy():
+        window = vacant_window(window)
         window.document.load(make_legible(network), path, modified=modified)
     return window
 
@@ -44,9 +51,9 @@ def open_file(window: MainWindow, path: Path, *, normalise: bool = False) -> Mai
     path = path.absolute()
     for other in windows:
         if other.document.path and other.document.path.resolve() == path.resolve():
-            other.raise_()
-            other.activateWindow()
-            return other
+            other.bring_forward()
+            if not other.document.changed_on_disk:
+                return other
     try:
         with prompts.busy(), collected_warnings() as warned:
             network = read(path, normalise=normalise)
@@ -59,6 +66,7 @@ def open_file(window: MainWindow, path: Path, *, normalise: bool = False) -> Mai
         prompts.tell(window, f"{path.name} cannot be opened", str(refusal))
         return None
     window = open_network(window, network, path, modified=normalise)
+    remember(path)
     notes = [str(warning) for warning in warned]
     if notes:
         summary = f"{path.name} was opened with {counted(len(notes), 'warning')}. {notes[0]}"

@@ -10,6 +10,7 @@ from ..model.entry import describe_drafts
 from ..model.wording import counted
 from . import prompts
 from .opening import model_filters
+from .recent import remember
 from .window import MainWindow
 
 
@@ -31,7 +32,18 @@ def _has_format(path: Path) -> bool:
 def save(window: MainWindow) -> bool:
     window.commit_typing()
     path = window.document.path
-    return _save_to(window, path) if path and _has_format(path) else save_as(window)
+    if path is None or not _has_format(path):
+        return save_as(window)
+    if window.document.changed_on_disk:
+        choice = prompts.ask(
+            window,
+            f"{path.name} was changed by another program",
+            "Overwriting it loses those changes.",
+            ["Save As…", "Overwrite", prompts.CANCEL],
+        )
+        if choice != "Overwrite":
+            return choice == "Save As…" and save_as(window)
+    return _save_to(window, path)
 
 
 def save_as(window: MainWindow) -> bool:
@@ -92,4 +104,5 @@ def _save_to(window: MainWindow, path: Path) -> bool:
         prompts.tell(window, f"{path.name} was not saved", str(refusal))
         return False
     window.document.mark_saved(path)
+    remember(path)
     return True

@@ -5,10 +5,13 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel
 
 from ..examples import EXAMPLES
-from .opening import open_network
+from .opening import open_file, open_network
+from .recent import recent_files
 from .theme import icon
-from .widgets import button, column, label, row, styled
+from .widgets import ElidedLabel, button, column, label, menu_text, row, styled
 from .window import MainWindow
+
+MOST_RECENT = 5
 
 
 class StartPage(QFrame):
@@ -36,6 +39,14 @@ class StartPage(QFrame):
             label("Examples", "heading"),
             examples,
         )
+        if recent := recent_files()[:MOST_RECENT]:
+            content.addSpacing(18)
+            content.addWidget(label("Recent", "heading"))
+        for path in recent:
+            link = button(menu_text(path.name), partial(open_file, window, path), "link")
+            folder = ElidedLabel(str(path.parent), "muted")
+            folder.setMaximumWidth(320)
+            content.addLayout(row(link, folder, None, spacing=12))
         self.setLayout(column(None, row(None, content, None), None, None))
 
 

@@ -95,6 +95,11 @@ class MainWindow(QMainWindow):
         """False while the start page is shown."""
         return self.pages.currentWidget() is self.editor
 
+    def bring_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+
     def add_side_panel(self, widget: QWidget) -> None:
         """Put a panel under the inspector."""
         self.right.insertWidget(self.right.count() - 1, widget)
