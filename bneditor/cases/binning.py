@@ -105,9 +105,11 @@ def _bits(counts: Floats) -> Floats:
 def _between(low: float, high: float) -> float:
     """A short cut with `low < cut <= high`: `high` if it is the next round number, else midway."""
     low, high = float(low), float(high)
-    gap = min(high - low, 1e307)
+    if max(-low, high) > 1e300:  # rounding up could overflow
+        return high
+    gap = high - low
     digits = -math.floor(math.log10(gap * (1 + 1e-9)))
-    if round(high, digits) == high and gap < 1.001 * 10.0 ** -max(digits, -307):
+    if round(high, digits) == high and gap < 1.001 * 10.0**-digits:
         return high
     middle = low / 2 + high / 2
     for cut in (round(middle, digits), round(middle, digits + 1)):

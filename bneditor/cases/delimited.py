@@ -20,7 +20,7 @@ from .table import Cases
 
 # Where two fit equally well the earlier wins, since commas also occur within numbers.
 DELIMITERS = "\t;,|"
-BLOCK = 2**23
+BLOCK = 2**22
 MAX_LINE = 2**24
 # Below this many characters, loading Arrow takes longer than it saves.
 ARROW_FROM = 2**19
@@ -181,9 +181,11 @@ def _plain_pieces(block: str, delimiter: str, width: int) -> list[Piece] | None:
             pyarrow.py_buffer(block.encode()),
             pyarrow.csv.ReadOptions(column_names=names, block_size=BLOCK // 4),
             pyarrow.csv.ParseOptions(
-                delimiter, newlines_in_values=quotes, ignore_empty_lines=False
+                delimiter=delimiter, newlines_in_values=quotes, ignore_empty_lines=False
             ),
-            pyarrow.csv.ConvertOptions(False, dict.fromkeys(names, as_text)),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, as_text)
+            ),
         )
     except pyarrow.ArrowInvalid:
         return None

@@ -76,7 +76,8 @@ def _names_repeating_values(rows: Sequence[Sequence[str]]) -> bool:
 
 
 def _check_guess(rows: Sequence[Sequence[str]], titles: int, first_line: int, line: int) -> None:
-    header, *body = rows[titles:]
+    header = rows[titles]
+    body = [cells for cells in rows[titles:] if cells != header]
     like_values = [
         not math.isnan(parse_number(cell.strip()))
         or any(place < len(cells) and cells[place] == cell for cells in body)

@@ -8,6 +8,7 @@ from functools import cached_property
 # A gap between two digits is kept, so that `1 2` is not `12`.
 _GAP = re.compile(r"(?<![\d\s_])[\s_]+|[\s_]+(?![\d\s_])")
 _NUMBER = re.compile(r"((?:(?<![\w.])-)?\d+(?:\.\d+)?)")
+_UNSEEN = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
 _SCALES = (
     ("none", "very low", "low", "medium", "normal", "moderate", "high", "very high"),
     ("none", "mild", "moderate", "severe"),
@@ -23,13 +24,13 @@ _SCALES = (
 
 
 def composed(text: str) -> str:
-    """The text without the spaces around it, in one Unicode form."""
-    return unicodedata.normalize("NFC", text.strip())
+    """The text as it looks: in one Unicode form, with plain spaces and none around it."""
+    return unicodedata.normalize("NFC", text.translate(_UNSEEN).strip()) or text
 
 
 def folded(text: str) -> str:
     """What is left when case, spacing and Unicode form are ignored."""
-    plain = unicodedata.normalize("NFKC", text).casefold()
+    plain = unicodedata.normalize("NFKC", text.translate(_UNSEEN)).casefold()
     return "_".join(_GAP.sub("", plain).split()) or plain.strip()
 
 

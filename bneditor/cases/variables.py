@@ -25,6 +25,7 @@ FEW_FRACTIONS = 5
 FEW_CLASSES = 100
 MAX_STATES = 1000
 _ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|nr|unnamed: 0)\.?$)|[a-z]I[dD]$|^#$")
+_WITH_UNIT = re.compile(r"-?[$€£¥] ?-?[\d.,]+|-?[\d.,]+(?: ?[%$€£¥°]| [^\d\s]{1,5}|[a-z]{1,2})")
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,6 @@ class _Values:
             for value in column.values
         ]
         self.known: Flags = np.array([bool(text) for text in self.texts], dtype=bool)
-        self.counts = np.where(self.known, column.counts(cases.weights), 0)
         self.numbers: Floats = np.where(self.known, column.parsed(cases.style)[0], np.nan)
         for place, value in enumerate(column.values if meanings else ()):
             if meaning := meanings.get(value):
@@ -144,7 +144,7 @@ def _propose(
     if not values.known.any():
         return values.left_out("it has no values")
     wanted = own is not None or values.column.name in values.cases.variables
-    if not wanted and (reason := _why_identifier(values)):
+    if not wanted and (reason := _why_unusable(values)):
         return values.left_out(reason)
     rule = own or (usual if _is_measurement(values) else Binning("none"))
     if not _keeps_values(rule):
@@ -166,17 +166,19 @@ def _is_measurement(values: _Values) -> bool:
     return values.distinct > few and not values.codes
 
 
-def _why_identifier(values: _Values) -> str:
+def _why_unusable(values: _Values) -> str:
     """Judged on the whole file, so that every selection of its rows agrees."""
     column = values.column
     distinct = int(values.known.sum())
-    rows = int((column.whole or column).counts()[values.known].sum())
     named = _ID_NAME.search(column.name) is not None
     # In an aggregated table it is no sign of anything that a value has one row.
     aggregated = values.cases.weights is not None and not named
     if aggregated or distinct <= (2 if named else FEW_INTEGERS):
         return ""
+    rows = int((column.whole or column).counts()[values.known].sum())
     many = distinct > 2 * FEW_INTEGERS
+    if many and 2 * len(units := list(filter(_WITH_UNIT.fullmatch, column.values))) > distinct:
+        return f"values such as {quoted(units[0])} can be binned only without their unit"
     if values.numeric and not values.codes:
         span = np.nanmax(values.numbers) - np.nanmin(values.numbers)
         serial = distinct == rows and (named or span == distinct - 1)
@@ -219,14 +221,15 @@ def _as_bins(values: _Values, rule: Binning, classes: Codes | None) -> Proposal:
             "is not a number, so the column cannot be binned; treat the value as missing "
             "(--missing), or keep each value as a state (--binning)",
         )
-    usable = ~np.isnan(values.numbers) & (values.counts > 0)
+    seen_counts = column.counts(cases.weights)
+    usable = ~np.isnan(values.numbers) & (seen_counts > 0)
     numbers, places = np.unique(values.numbers[usable], return_inverse=True)
     if rule.cuts:
         cuts = list(rule.cuts)
     elif rule.method == "width":
         cuts = width_cuts(numbers, rule.bins)
     elif rule.method == "frequency":
-        counts = np.bincount(places, values.counts[usable]).astype(np.float64)
+        counts = np.bincount(places, seen_counts[usable]).astype(np.float64)
         cuts = frequency_cuts(numbers, counts, rule.bins)
     elif classes is None:
         raise DataError("binning by MDL needs a class variable")
