@@ -41,7 +41,7 @@ _ONE_PROPERTY = re.compile(rf'(?:[^;"{{}}\n/]|/(?![/*])|{_STRING})++')
 
 
 def parse(text: str) -> Sheet:
-    scanner, sheet = Scanner(without_comments(text, _COMMENT, _STRING)), Sheet()
+    scanner, sheet = Scanner(without_comments(text, _COMMENT, string=_STRING)), Sheet()
     limit_declarations(scanner.text, "variable", r"variable\s[^{}\n]{1,200}+\s*+\{")
     networks = 0
     while not scanner.finished:

@@ -14,6 +14,7 @@ _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
 _STEM_LENGTH = 23  # Netica allows 30 characters; the rest is room for a number
 
 IDENTIFIER = "[A-Za-z][A-Za-z0-9_]*"
+PRINTABLE = r"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]+"
 
 
 def identifier(name: str) -> str:

@@ -2,14 +2,15 @@
 
 import math
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 
 import numpy as np
 
-from ..model import ModelError
+from ..model import Deterministic, ModelError
 from ..model.arrays import Floats
 from ..model.diagram import Point
+from ..model.validation import LineOfRow
 from ..model.wording import counted, quoted
 from .sheet import Entry, Fill
 
@@ -49,9 +50,12 @@ def number(word: str) -> float | None:
         return None
 
 
-def _line_of_word(text: str, index: int, first_line: int | None) -> int | None:
-    word = next(islice(_WORD.finditer(text), index, None), None)
-    return first_line and first_line + text.count("\n", 0, word.start() if word else 0)
+def lines_of_rows(text: str, size: int, first_line: int | None) -> LineOfRow:
+    def line_of(row: int) -> int | None:
+        word = next(islice(_WORD.finditer(text), row * size, None), None)
+        return first_line and first_line + text.count("\n", 0, word.start() if word else 0)
+
+    return line_of
 
 
 def exactly(text: str, counts: tuple[int, ...], place: str, line: int | None) -> Floats:
@@ -78,7 +82,7 @@ def child_fastest(text: str, line: int | None) -> Fill:
     """A flat table in our own order: the first parent slowest, and the child fastest."""
 
     def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
-        entry.line_of_row = lambda row: _line_of_word(text, row * shape[-1], line)
+        entry.line_of_row = lines_of_rows(text, shape[-1], line)
         return exactly(text, (math.prod(shape),), f"the table of {entry.name}", line).reshape(shape)
 
     return fill
@@ -92,15 +96,64 @@ def child_slowest(text: str, line: int | None) -> Fill:
     return fill
 
 
+def first_parent_fastest(text: str, line: int | None) -> Fill:
+    """The child fastest, as usual, but the parents the other way round."""
+
+    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
+        values = exactly(text, (math.prod(shape),), f"the table of {entry.name}", line)
+        return parents_reversed(values, shape)
+
+    return fill
+
+
+def parents_reversed(values: Floats, shape: tuple[int, ...]) -> Floats:
+    *parents, child = range(len(shape))
+    axes = (*reversed(parents), child)
+    return values.reshape([shape[axis] for axis in axes]).transpose(axes)
+
+
 def without_brackets(text: str) -> str:
     return text.replace("(", " ").replace(")", " ").replace(",", " ")
 
 
-def choosing(indices: list[int], shape: tuple[int, ...]) -> Floats:
-    """The table whose rows each put everything on one state."""
-    table = np.zeros((len(indices), shape[-1]))
-    table[np.arange(len(indices)), indices] = 1
-    return table.reshape(shape)
+def deterministic(
+    results: Sequence[str], index_of: Callable[[str], int | None], line: int | None
+) -> Fill:
+    """A table that is given as the resulting state of each row."""
+
+    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
+        rows = math.prod(shape[:-1])
+        if len(results) != rows:
+            given = counted(len(results), "resulting state")
+            raise ModelError(f"{entry.name} has {given}, but needs {rows:,}", line=line)
+        indices = {word: index_of(word) for word in dict.fromkeys(results)}
+        for word, index in indices.items():
+            if index is None:
+                raise ModelError(
+                    f"{entry.name} has no state {quoted(word)} to result in", line=line
+                )
+        table = np.zeros((rows, shape[-1]))
+        table[np.arange(rows), np.array([indices[word] for word in results])] = 1
+        entry.definition = Deterministic()
+        return table.reshape(shape)
+
+    return fill
+
+
+def resulting_states(entry: Entry) -> list[str]:
+    return [entry.states[index] for index in entry.table.argmax(axis=-1).ravel().tolist()]
+
+
+def edges_of(bounds: Sequence[tuple[float, float]] | None) -> list[float] | None:
+    """The n + 1 edges of n intervals, if each begins where the one before it ends."""
+    if not bounds or any(low >= high for low, high in bounds):
+        return None
+    joined = all(before[1] == after[0] for before, after in pairwise(bounds))
+    return [bounds[0][0], *(high for _, high in bounds)] if joined else None
+
+
+def intervals(edges: Sequence[float]) -> tuple[tuple[float, float], ...]:
+    return tuple((min(pair), max(pair)) for pair in pairwise(edges))
 
 
 def point(text: str) -> Point | None:
@@ -132,11 +185,12 @@ class Speller(dict[float, str]):
         words = map(self.__getitem__, table.ravel().tolist())
         return map(separator.join, zip(*[words] * table.shape[-1], strict=False))
 
-    def nested(self, table: Floats, separator: str) -> Iterator[str]:
-        """A row a line, in one pair of parentheses for each axis."""
-        blocks = [math.prod(table.shape[axis:-1]) for axis in range(table.ndim)]
-        opened = table.ndim
-        for done, row in enumerate(self.rows(table, separator), 1):
-            closed = sum(done % block == 0 for block in blocks)
-            yield ("(" * opened).rjust(table.ndim) + row + ")" * closed
-            opened = closed
+
+def nested(rows: Iterable[str], sizes: Sequence[int]) -> Iterator[str]:
+    """Rows in parentheses, and in a further pair for each of the axes that they run through."""
+    blocks = [math.prod(sizes[axis:]) for axis in range(len(sizes) + 1)]
+    opened = len(blocks)
+    for done, row in enumerate(rows, 1):
+        closed = sum(done % block == 0 for block in blocks)
+        yield ("(" * opened).rjust(len(blocks)) + row + ")" * closed
+        opened = closed

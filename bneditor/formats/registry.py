@@ -8,10 +8,15 @@ from ..files import PathLike
 from ..model import FileError
 from ..model.wording import quoted
 from .bif import BIF
+from .dne import DNE
+from .dsc import DSC
 from .format import Format
+from .net import NET
+from .uai import UAI
+from .xdsl import XDSL
 from .xmlbif import XMLBIF
 
-FORMATS: Mapping[str, Format] = {form.key: form for form in (XMLBIF, BIF)}
+FORMATS: Mapping[str, Format] = {form.key: form for form in (XMLBIF, BIF, NET, XDSL, DNE, DSC, UAI)}
 
 # White space and comments in any format's style, and the declarations that precede XML's root.
 _PREAMBLE = re.compile(

@@ -1,6 +1,7 @@
 """A cursor over the text of the formats that are made of braces and semicolons."""
 
 import re
+from collections.abc import Sequence
 from typing import NoReturn
 
 from ..model import FileError, TooLargeError
@@ -19,16 +20,20 @@ _UP_TO_BRACE = re.compile(rf'(?:[^"{{}}]++|{STRING})*+')
 _ITEM = re.compile(rf'{STRING}|[^\s,()"{{}}]++')
 _ESCAPE = re.compile(r"\\(\n[ \t]*+|.)")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
-CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+_SYNTAX_SIGN = re.compile(r'[";{}=%\\]|/[/*]')
+_SYNTAX_WORD = re.compile("node|potential|probability|states|data|type")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
-def without_comments(text: str, comment: str = C_COMMENT, string: str = STRING) -> str:
-    """The same lines, without the comments that are outside strings."""
+def without_comments(
+    text: str, comment: str = C_COMMENT, marks: Sequence[str] = ("//", "/*"), string: str = STRING
+) -> str:
+    """The same lines, without the comments that are outside strings and begin with a mark."""
 
     def blank(found: re.Match[str]) -> str:
         return found[0] if found[0][0] == '"' else " " + "\n" * found[0].count("\n")
 
-    if comment.endswith(C_COMMENT[-9:]) and "//" not in text and "/*" not in text:
+    if not any(mark in text for mark in marks):
         return text
     # The final ? lets an unclosed string match once, instead of failing at each later quote.
     return re.sub(f"{string}?|{comment}", blank, text)
@@ -56,8 +61,15 @@ def quote(text: str) -> str:
     return f'"{escaped}"'
 
 
+def prose(text: str, portable: bool) -> str:
+    """Free text as a string; if portable, without what other tools' readers take for syntax."""
+    if portable:
+        text = _SYNTAX_WORD.sub(lambda word: word[0].title(), _SYNTAX_SIGN.sub(" ", text))
+    return quote(printable(text))
+
+
 def printable(text: str) -> str:
-    return CONTROL.sub("", text)
+    return _CONTROL.sub("", text)
 
 
 def items(value: str) -> list[str]:
@@ -141,6 +153,7 @@ def is_one_value(value: str) -> bool:
     """Whether text can stand before a semicolon without ending it, or hiding it, early."""
     scanner = Scanner(f"{value};")
     try:
-        return scanner.value("") == value == printable(value) and scanner.finished
+        whole = scanner.value("") == value == printable(value) and scanner.finished
+        return whole and without_comments(value, f"%|{C_COMMENT}", "%/") == value
     except (FileError, TooLargeError):
         return False

@@ -3,10 +3,9 @@
 from typing import Any
 
 from ..model import FileError
-from ..model.arrays import Floats
 from .markup import Element, attribute, children, descendants, first_text, line_of, only, texts
-from .numbers import child_fastest, number, point
-from .sheet import Entry, Fill, Sheet, refuse_kind
+from .numbers import first_parent_fastest, number, point
+from .sheet import Entry, Sheet, refuse_kind
 
 _CHANCE = {"", "discrete", "discreteprobabilistic", "probabilistic"}
 
@@ -22,7 +21,7 @@ def parse(root: Element) -> Sheet:
         parents = _by_index(descendants(element, "condlem", "parent"))
         cells = _by_index(descendants(element, "dpi", "dependentparentindex"))
         line = line_of(element)
-        fill = _first_parent_fastest(" ".join(texts(cells)), line)
+        fill = first_parent_fastest(" ".join(texts(cells)), line)
         sheet.promise_table(child, [attribute(parent, "name") for parent in parents], line, fill)
     return sheet
 
@@ -52,14 +51,3 @@ def _by_index(elements: list[Any]) -> list[Any]:
             line=line_of(elements[0]),
         )
     return [indexed[index] for index in range(len(elements))]
-
-
-def _first_parent_fastest(numbers: str, line: int) -> Fill:
-    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
-        *parents, child = range(len(shape))
-        axes = (*reversed(parents), child)
-        stated = child_fastest(numbers, line)(entry, tuple(shape[axis] for axis in axes))
-        entry.line_of_row = None
-        return stated.transpose(axes)
-
-    return fill

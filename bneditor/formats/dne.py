@@ -1,0 +1,257 @@
+"""Netica's .dne (DNET-1): the reader, and the format. See formats/dne.md."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..model import Caption, Deterministic, FileError, Likelihood, ModelError
+from ..model.arrays import Floats
+from .dne_writing import CAPTION_KIND, COLOUR_SET, holds_property, level_words, lines
+from .format import Format
+from .names import Naming
+from .numbers import (
+    child_fastest,
+    deterministic,
+    exactly,
+    intervals,
+    lines_of_rows,
+    number,
+    point,
+    without_brackets,
+)
+from .scanner import Scanner, items, limit_declarations, unquote, without_comments
+from .sheet import Annotated, Entry, Fill, Sheet, is_ours, refuse_kind
+
+_NET = re.compile(r"bnet\s++(\w++)\s*+\{")
+_HEAD = re.compile(r"(\w++)\s*+=|(define\s++)?(\w++)\s*+(\w*+)\s*+(?:\(([\w\s,]*+)\)\s*+)?\{", re.S)
+_COLOUR = re.compile(r"0x(?:00)?([0-9a-f]{6})", re.I)
+# Netica works these out again, and they would be false after an edit.
+_DERIVED = {"belief", "ElimOrder"}
+_MOST_INHERITED = 200
+
+
+@dataclass(frozen=True)
+class _Part:
+    """A field `key = text;`, or a block `key name { text };`."""
+
+    key: str
+    text: str
+    line: int
+    name: str | None = None
+    classes: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.key if self.name is None else f"{self.key} {self.name}"
+
+    def inside(self) -> Iterator["_Part"]:
+        scanner = Scanner(self.text, self.line)
+        while not scanner.finished:
+            head = scanner.need(_HEAD, f"a field or a block in {self.title}")
+            line = scanner.line
+            if head[1]:
+                yield _Part(head[1], scanner.value(f"{head[1]} in {self.title}"), line)
+            else:
+                key, text = "define" if head[2] else head[3], scanner.block(f"{head[3]} {head[4]}")
+                yield _Part(key, text, line, head[4], tuple(items(head[5] or "")))
+                scanner.skip(";")
+
+    def fields(self) -> dict[str, "_Part"]:
+        return {part.title: part for part in self.inside()}
+
+
+def parse(text: str) -> Sheet:
+    scanner = Scanner(without_comments(text))
+    limit_declarations(scanner.text, "node", r"\bnode\s++\w++\s*+\{")
+    name, line = scanner.need(_NET, "bnet, its name and {")[1], scanner.line
+    net = _Part("bnet", scanner.block(f"the bnet {name}"), line, name)
+    scanner.skip(";")
+    if not scanner.finished:
+        scanner.refuse("the end of the file, since only one bnet can be read")
+    sheet, rest = Sheet(), {}
+    classes: dict[str, dict[str, _Part]] = {}
+    for part in net.inside():
+        if part.name is not None and part.key == "define":
+            classes[part.name] = _inherited(part, classes)
+        elif part.name is not None and part.key == "node":
+            _read_node(sheet, part, _inherited(part, classes))
+        else:
+            rest[part.title] = part
+    sheet.name, sheet.notes = _text(rest, "title") or name, _text(rest, "comment")
+    _read_node_sets(sheet, rest)
+    _keep(sheet, rest)
+    return sheet
+
+
+def _inherited(part: _Part, classes: dict[str, dict[str, _Part]]) -> dict[str, _Part]:
+    fields: dict[str, _Part] = {}
+    for name in part.classes:
+        if name not in classes:
+            raise FileError(
+                f"{part.name} inherits from {name}, which is not defined", line=part.line
+            )
+        fields |= classes[name]
+        if len(fields) > _MOST_INHERITED:
+            raise FileError(f"{part.name} inherits over {_MOST_INHERITED} fields", line=part.line)
+    return fields | part.fields()
+
+
+def _raw(fields: dict[str, _Part], key: str) -> str:
+    return fields.pop(key).text if key in fields else ""
+
+
+def _text(fields: dict[str, _Part], key: str) -> str:
+    return unquote(_raw(fields, key))
+
+
+def _block(fields: dict[str, _Part], key: str) -> dict[str, _Part]:
+    """The fields of the first block of this kind, whatever its name."""
+    first = next((part for part in fields.values() if part.key == key and part.name), None)
+    return first.fields() if first else {}
+
+
+def _keep(holder: Annotated, fields: dict[str, _Part]) -> None:
+    """Fields are kept under their key, and those of two blocks as `visual/key` and `user/key`."""
+    for section in ("", "visual", "user"):
+        for title, part in (_block(fields, section) if section else fields).items():
+            drawn = section == "visual" and part.key in ("center", "link")
+            opened = not section and part.key in ("visual", "user")
+            if not (drawn or opened or part.key in _DERIVED or COLOUR_SET.match(title)):
+                key = f"{section}/{title}" if section and not is_ours(title) else title
+                holder.keep(key, part.text if part.name is None else f"{{{part.text}}}")
+
+
+def _read_node(sheet: Sheet, node: _Part, fields: dict[str, _Part]) -> None:
+    name, kind = node.name or "", _raw(fields, "kind") or "NATURE"
+    centre = point(_raw(_block(fields, "visual"), "center"))
+    title = _text(fields, "title")
+    if kind in (CAPTION_KIND, "ASSUME"):
+        if title and centre and "value" not in fields and "states" not in fields:
+            sheet.captions.append(Caption(title, centre))
+        else:  # a parameter of equations
+            sheet.keep(node.title, f"{{{node.text}}}")
+        return
+    if kind != "NATURE":
+        refuse_kind(name, kind.lower(), node.line)
+    if any(number(delay) != 0 for delay in items(_raw(fields, "delays"))):
+        refuse_kind(name, "temporal", node.line)
+    label = "" if title == name else title
+    entry = Entry(name=name, label=label, position=centre, line=node.line)
+    entry.notes = _text(fields, "comment")
+    _read_states(entry, fields)
+    sheet.declare(entry)
+    _read_finding(sheet, entry, fields)
+    parents = items(_raw(fields, "parents"))
+    sheet.promise_table(name, parents, node.line, _table(entry, fields))
+    _keep(entry, fields)
+
+
+def _read_states(entry: Entry, fields: dict[str, _Part]) -> None:
+    continuous = _raw(fields, "discrete") == "FALSE"
+    words, states = items(_raw(fields, "levels")), items(_raw(fields, "states"))
+    count = _raw(fields, "numstates")
+    levels = [level for level in map(number, words) if level is not None and not math.isnan(level)]
+    if len(levels) < len(words):
+        raise ModelError(f"the levels of {entry.name} must be numbers", line=entry.line)
+    if continuous and len(levels) < 2 and not states:
+        refuse_kind(entry.name, "continuous", entry.line)
+    if levels:
+        entry.bounds = intervals(levels) if continuous else tuple((at, at) for at in levels)
+    if continuous:
+        words = [low if low == high else f"{low} to {high}" for low, high in pairwise(words)]
+    titles = items(fields["statetitles"].text) if "statetitles" in fields else []
+    states = states or (titles if all(titles) else []) or words
+    if not states and re.fullmatch("[0-9]{1,4}", count):
+        states = [f"state{index}" for index in range(int(count))]
+    if entry.bounds and len(entry.bounds) != len(states):
+        raise ModelError(f"the levels of {entry.name} do not fit its states", line=entry.line)
+    entry.states = tuple(states)
+
+
+def _index(entry: Entry, word: str) -> int | None:
+    """A state is given by its name, as #index, or by a number within its levels."""
+    if word in entry.states:
+        return entry.states.index(word)
+    if re.fullmatch("#[0-9]{1,9}", word):
+        return int(word[1:]) if int(word[1:]) < len(entry.states) else None
+    value, bounds = number(word), list(enumerate(entry.bounds or ()))
+    if value is None:
+        return None
+    inside = [index for index, (low, high) in bounds if low <= value < high or low == value]
+    return next(iter(inside or [index for index, (_, high) in bounds if value == high]), None)
+
+
+def _read_finding(sheet: Sheet, entry: Entry, fields: dict[str, _Part]) -> None:
+    value = _raw(fields, "value")
+    word, weights = _raw(fields, "evidence") or value, items(_raw(fields, "likelihood"))
+    if word and (index := _index(entry, word)) is not None:
+        sheet.observe(entry.name, entry.states[index])
+    elif word or weights:
+        known = tuple(weight for weight in map(number, weights) if weight is not None)
+        sheet.observe(entry.name, Likelihood(known))
+
+
+def _table(entry: Entry, fields: dict[str, _Part]) -> Fill:
+    chance, probs, results = (
+        _raw(fields, "chance"),
+        fields.pop("probs", None),
+        fields.pop("functable", None),
+    )
+    if results and not probs:
+        return deterministic(items(results.text), lambda word: _index(entry, word), results.line)
+    if not probs:
+        advice = "; have Netica turn its equation into one" if "equation" in fields else ""
+        raise ModelError(f"the variable {entry.name} has no table{advice}", line=entry.line)
+    text, line = without_brackets(probs.text), probs.line
+
+    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
+        rows, size = math.prod(shape[:-1]), shape[-1]
+        values = exactly(text, (rows * size, rows * (size - 1)), f"the table of {entry.name}", line)
+        if values.size == rows * size:
+            entry.line_of_row = lines_of_rows(text, size, line)
+        elif size > 1 and probs.text.count(")") < rows:
+            return child_fastest(text, line)(entry, shape)
+        else:  # old files leave out the last probability of each row
+            given = values.reshape(rows, size - 1)
+            with np.errstate(all="ignore"):
+                values = np.column_stack([given, np.maximum(1 - given.sum(axis=1), 0).round(15)])
+        if chance == "DETERMIN" and ((values == 0) | (values == 1)).all():
+            entry.definition = Deterministic()
+        return values.reshape(shape)
+
+    return fill
+
+
+def _read_node_sets(sheet: Sheet, fields: dict[str, _Part]) -> None:
+    """A node takes the colour of the first set that has one; it keeps its sets as properties."""
+    looks = _block(fields, "visual")
+    rank = {title: place for place, title in enumerate(looks)}
+    sets = [title for title, part in fields.items() if part.key == "NodeSet" and part.name]
+    for title in sorted(sets, key=lambda title: rank.get(title, len(rank))):
+        members = items(_raw(fields.pop(title).fields(), "Nodes"))
+        colour = _COLOUR.fullmatch(_raw(looks[title].fields(), "Color")) if title in looks else None
+        for entry in (sheet.entries[name] for name in members if name in sheet.entries):
+            entry.colour = entry.colour or (f"#{colour[1].lower()}" if colour else None)
+            if not COLOUR_SET.search(title):
+                entry.keep(title, "")
+
+
+_NAME = "[A-Za-z][A-Za-z0-9_]{0,29}"
+DNE = Format(
+    key="dne",
+    title="Netica .dne",
+    extensions=(".dne", ".dnet"),
+    opening=re.compile(r"bnet\s"),
+    parse=parse,
+    lines=lines,
+    naming=Naming(_NAME, _NAME),
+    portable_naming=Naming(_NAME, _NAME),
+    holds_property=holds_property,
+    about_names=frozenset({"statetitles", "statecomments", "inputs"}),
+    about_table=frozenset({"equation", "numcases", "fading", "EqnDirty"}),
+    implies_states=lambda node: level_words(node.states, node.bounds) is not None,
+)

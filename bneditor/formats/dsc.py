@@ -1,0 +1,159 @@
+"""Microsoft's .dsc, as bnlearn and GeNIe write it. See formats/dsc.md."""
+
+import re
+from collections.abc import Iterator
+
+from ..model import FileError, ModelError
+from ..model.arrays import Floats
+from ..model.wording import counted
+from .format import Format
+from .names import IDENTIFIER, PRINTABLE, Naming
+from .numbers import Speller, pixels, point
+from .rows import Rows, row_labels, words
+from .scanner import (
+    STRING,
+    Scanner,
+    is_one_value,
+    items,
+    limit_declarations,
+    prose,
+    quote,
+    unquote,
+    without_comments,
+)
+from .sheet import OURS, Annotated, Entry, Sheet, refuse_kind
+
+_BANNER = re.compile(rf"belief\s++network\s*+({STRING}|(?!node\s)\w*+|)")
+_NAME = r'[^\s{}()|;:=,"]++'
+_NODE = re.compile(rf"node\s++({_NAME})\s*+\{{")
+_PROPERTIES = re.compile(r"properties\s*+\{")
+_FIELD = re.compile(r"(\w++)\s*+(?:[:=]|is\b)")
+_TYPE = re.compile(r"(\w++)\s*+(?:\[\s*+(\d{1,9})\s*+\])?\s*+(?:=|choice\s++of)?(.*)", re.S)
+_PROBABILITY = re.compile(rf"probability\s*+\(\s*+({_NAME})\s*+(?:\|([^(){{}}]*+))?\)\s*+\{{")
+# The format has no place for our records, so they are comments: the network's first.
+_RECORD = re.compile(rf"^([ \t]*+)// ({OURS}\w*+) = (\S.*)", re.M)
+
+
+def parse(text: str) -> Sheet:
+    text = _RECORD.sub(r'\1\2 : "\3";', text) if OURS in text else text
+    scanner, sheet = Scanner(without_comments(text)), Sheet()
+    limit_declarations(scanner.text, "node", _NODE.pattern)
+    sheet.name = unquote(scanner.need(_BANNER, "belief network")[1])
+    if scanner.skip("{") or scanner.skip(";"):
+        scanner.skip("}")
+    while not scanner.finished:
+        line = scanner.line
+        if node := scanner.take(_NODE):
+            _read_node(scanner, sheet, Entry(name=node[1], line=line))
+        elif family := scanner.take(_PROBABILITY):
+            _read_probability(scanner, sheet, family, line)
+        elif scanner.take(_PROPERTIES):
+            scanner.block("the properties")
+            sheet.repaired(line, "skipped the declarations of properties")
+        else:
+            key = scanner.need(_FIELD, "a node or a probability block")[1]
+            sheet.keep(key, scanner.value(key))
+    return sheet
+
+
+def _read_node(scanner: Scanner, sheet: Sheet, entry: Entry) -> None:
+    while not scanner.skip("}"):
+        line = scanner.line
+        key = scanner.need(_FIELD, f"a field, or }} to close the node {entry.name}")[1]
+        value = scanner.value(f"{key} in the node {entry.name}")
+        if key == "type":
+            _read_states(sheet, entry, value, line)
+        elif key == "name":
+            entry.label = "" if unquote(value) == entry.name else unquote(value)
+        elif key == "position":
+            entry.position = point(value)
+        else:
+            entry.keep(key, value)
+    sheet.declare(entry)
+
+
+def _read_states(sheet: Sheet, entry: Entry, value: str, line: int) -> None:
+    stated = _TYPE.fullmatch(value)
+    if not stated:
+        raise FileError(f"expected discrete and the states of {entry.name}", line=line)
+    if stated[1] != "discrete":
+        refuse_kind(entry.name, stated[1], line)
+    entry.states = tuple(items(stated[3]))
+    if stated[2] and int(stated[2]) != len(entry.states):
+        sheet.repaired(
+            line,
+            f"{entry.name} declares {counted(int(stated[2]), 'state')} but lists "
+            f"{len(entry.states):,}; the list was used",
+        )
+
+
+def _read_probability(scanner: Scanner, sheet: Sheet, family: re.Match[str], line: int) -> None:
+    first_line = scanner.line
+    body = scanner.block(f"the table of {family[1]}")
+
+    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
+        if "function" in body:
+            raise ModelError(
+                f"the table of {entry.name} is given by a function; it needs every row", line=line
+            )
+        return Rows(sheet, entry, _indices(shape)).read(body.replace(":", " "), first_line)
+
+    sheet.promise_table(family[1], words(family[2] or ""), line, fill)
+
+
+def _indices(shape: tuple[int, ...]) -> list[list[str]]:
+    return [list(map(str, range(size))) for size in shape[:-1]]
+
+
+def lines(sheet: Sheet) -> Iterator[str]:
+    yield f"belief network {prose(sheet.name, sheet.portable)}"
+    yield from _annotations(sheet, "")
+    for entry in sheet.entries.values():
+        yield f"node {entry.name} {{"
+        if entry.label:
+            yield f"  name : {prose(entry.label, sheet.portable)};"
+        states = ", ".join(map(quote, entry.states))
+        yield f"  type : discrete [ {len(entry.states)} ] = {{ {states} }};"
+        if entry.position:
+            yield f"  position : {pixels(entry.position)};"
+        yield from _annotations(entry, "  ")
+        yield "}"
+    speller = Speller()
+    for entry in sheet.entries.values():
+        rows = speller.rows(entry.table, ", ")
+        if entry.parents:
+            yield f"probability ( {entry.name} | {', '.join(entry.parents)} ) {{"
+            yield from map("  ({}) : {};".format, row_labels(_indices(entry.table.shape)), rows)
+        else:
+            yield f"probability ( {entry.name} ) {{\n  {next(rows)};"
+        yield "}"
+
+
+def _annotations(holder: Annotated, indent: str) -> Iterator[str]:
+    for key, value in holder.properties:
+        yield f"{indent}{key} : {value};"
+    for key, value in holder.records.items():
+        yield f"{indent}// {key} = {value}"
+
+
+def _holds_property(key: str, value: str) -> bool:
+    named = re.fullmatch(r"(?!(?:type|name|position)$)\w+", key)
+    return bool(named) and is_one_value(value)
+
+
+# bnlearn looks for these words anywhere in a line.
+_UNCONFUSED = "(?!.*(?:probability|node))"
+
+DSC = Format(
+    key="dsc",
+    title="MSBN .dsc",
+    extensions=(".dsc",),
+    opening=re.compile(r"belief\s++network\b"),
+    parse=parse,
+    lines=lines,
+    naming=Naming("[A-Za-z_][A-Za-z0-9_]*", PRINTABLE),
+    portable_naming=Naming(
+        _UNCONFUSED + IDENTIFIER, rf"{_UNCONFUSED}(?! |.*//)[A-Za-z0-9_.+<>=/ -]+(?<! )"
+    ),
+    holds_property=_holds_property,
+)

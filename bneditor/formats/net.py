@@ -1,0 +1,257 @@
+"""Hugin's .net language, as Hugin, GeNIe, SamIam, UnBBayes, pyAgrum and bnlearn write it.
+
+See formats/net.md.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+
+from ..model import FileError, ModelError
+from ..model.arrays import Floats
+from .format import Format
+from .names import IDENTIFIER, PRINTABLE, Naming
+from .numbers import (
+    Speller,
+    child_fastest,
+    edges_of,
+    intervals,
+    nested,
+    number,
+    parents_reversed,
+    pixels,
+    point,
+    short,
+    without_brackets,
+)
+from .scanner import (
+    Scanner,
+    is_one_value,
+    items,
+    limit_declarations,
+    prose,
+    quote,
+    unquote,
+    without_comments,
+)
+from .sheet import Annotated, Entry, Sheet, refuse_kind
+
+# Each attribute's text and line.
+Attributes: TypeAlias = dict[str, tuple[str, int]]
+
+_NAME = r'[^\s{}()|;="]++'
+_ATTRIBUTE = re.compile(rf"({_NAME})\s*+=")
+_NET = re.compile(rf"net\s*+\{{|class\s++({_NAME})\s*+\{{")
+_NODE = re.compile(
+    rf"((?:(?:discrete|continuous|temporal)\s++)*+)"
+    rf"(node|decision|utility|function|instance|temporal)\s++({_NAME})"
+)
+_POTENTIAL = re.compile(r"potential\s*+\(([^(){}|]*+)(?:\|([^(){}|]*+))?\)\s*+\{")
+# In old aGrUM files: a potential's first parent is also the first in its first row's comment.
+_FIRST_PARENT_FIRST = re.compile(r"potential \( (\S++) \| (\S++) [^%{]*+\{[^%{}]*+% \2=")
+_OF_POTENTIAL = "potential/"
+_NATIVE = {"label", "position", "states", "HR_Desc", "name", f"{_OF_POTENTIAL}data"}
+
+
+def parse(text: str) -> Sheet:
+    scanner, sheet = Scanner(without_comments(text, "%[^\n]*+", "%")), Sheet(weights=True)
+    limit_declarations(scanner.text, "node", rf"\bnode\s++{_NAME}\s*+\{{")
+    opening = scanner.take(_NET)
+    in_class = bool(opening and opening[1])
+    attributes: Attributes = {}
+    if opening and not in_class:
+        attributes = _attributes(scanner, "the net block")
+    doubted = {found[1] for found in _FIRST_PARENT_FIRST.finditer(text)} if "aGrUM" in text else ()
+    while not (scanner.skip("}") if in_class else scanner.finished):
+        line = scanner.line
+        if potential := scanner.take(_POTENTIAL):
+            _read_potential(scanner, sheet, potential, line, potential[1].strip() in doubted)
+        elif in_class and (attribute := scanner.take(_ATTRIBUTE)):
+            attributes[attribute[1]] = scanner.value(attribute[1]), line
+        else:
+            _read_node(scanner, sheet, line)
+    if not scanner.finished:
+        scanner.refuse("the end of the file, since only one class can be read")
+    sheet.name = _text(attributes, "name") or (opening and opening[1]) or ""
+    for interface in ("inputs", "outputs"):
+        attributes.pop(interface, None)
+    _keep_rest(sheet, attributes)
+    if _points_up(sheet):
+        for entry in sheet.entries.values():
+            entry.position = entry.position and (entry.position[0], 0.0 - entry.position[1])
+    return sheet
+
+
+def _points_up(sheet: Sheet) -> bool:
+    return not any(key.startswith("UnBBayes") for key, _ in sheet.properties)
+
+
+def _attributes(scanner: Scanner, owner: str) -> Attributes:
+    attributes: Attributes = {}
+    while not scanner.skip("}"):
+        key = scanner.need(_ATTRIBUTE, f"an attribute, or }} to close {owner}")[1]
+        line = scanner.line
+        if key in attributes and key in ("states", "data"):
+            raise FileError(f"{owner} gives {key} twice", line=line)
+        attributes[key] = scanner.value(f"{key} in {owner}"), line
+    return attributes
+
+
+def _text(attributes: Attributes, key: str) -> str:
+    return unquote(attributes.pop(key, ("", 0))[0])
+
+
+def _keep_rest(holder: Annotated, attributes: Attributes) -> None:
+    holder.notes = _text(attributes, "HR_Desc")
+    for key, (value, _) in attributes.items():
+        holder.keep(key, value)
+
+
+def _read_node(scanner: Scanner, sheet: Sheet, line: int) -> None:
+    qualifiers, kind, name = scanner.need(_NODE, "a node or a potential").groups()
+    for word in (kind, *qualifiers.split()):
+        if word not in ("node", "discrete"):
+            refuse_kind(name, word, line)
+    if not scanner.skip("{"):
+        scanner.refuse(f"{{ after the node {name}")
+    attributes = _attributes(scanner, f"the node {name}")
+    label = _text(attributes, "label")
+    entry = Entry(
+        name=name,
+        label="" if label == name else label,
+        position=point(_text(attributes, "position")),
+        line=line,
+    )
+    _read_states(entry, attributes)
+    _keep_rest(entry, attributes)
+    sheet.declare(entry)
+
+
+def _read_states(entry: Entry, attributes: Attributes) -> None:
+    """Hugin leaves the names empty where a subtype's values stand for them."""
+    states = items(attributes.pop("states", ("", 0))[0])
+    subtype = unquote(attributes.get("subtype", ("", 0))[0])
+    values = items(attributes.get("state_values", ("", 0))[0])
+    if subtype == "interval":
+        edges = [edge for edge in map(number, values) if edge is not None]
+        if len(edges) == len(values) > 1 and len(states) in (0, len(edges) - 1):
+            entry.bounds = intervals(edges)
+            del attributes["subtype"], attributes["state_values"]
+        values = [f"{low} - {high}" for low, high in pairwise(values)]
+    elif subtype == "boolean":
+        values = ["false", "true"]
+    entry.states = tuple(states if any(states) or not values else values)
+
+
+def _read_potential(
+    scanner: Scanner, sheet: Sheet, head: re.Match[str], line: int, doubted: bool
+) -> None:
+    children, parents = head[1].split(), (head[2] or "").replace(",", " ").split()
+    if len(children) != 1:
+        raise FileError("a potential must be for one node: ( child | parents )", line=line)
+    attributes = _attributes(scanner, f"the potential of {children[0]}")
+    data = attributes.pop("data", None)
+
+    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
+        for key, (value, _) in attributes.items():
+            entry.keep(_OF_POTENTIAL + key, value)
+        if data is None:
+            return _default_table(sheet, entry, shape, attributes)
+        table = child_fastest(without_brackets(data[0]), data[1])(entry, shape)
+        if doubted and not np.array_equal(table, parents_reversed(table, shape)):
+            sheet.repaired(
+                line,
+                f"the comments in the table of {entry.name} give its rows in another order than "
+                "the format does, as old versions of aGrUM wrote them; the format's was used",
+            )
+        return table
+
+    sheet.promise_table(children[0], parents, line, fill)
+
+
+def _default_table(
+    sheet: Sheet, entry: Entry, shape: tuple[int, ...], attributes: Attributes
+) -> Floats:
+    if items(attributes.get("model_data", ("", 0))[0]):
+        raise ModelError(
+            f"the table of {entry.name} is given only by an expression; have Hugin generate the "
+            "table, and save the file again",
+            line=entry.line,
+        )
+    sheet.repaired(entry.line, f"{entry.name} has no data, so its rows are uniform and unfilled")
+    entry.unfilled = True
+    return np.full(shape, 1 / shape[-1])
+
+
+def lines(sheet: Sheet) -> Iterator[str]:
+    yield f"net\n{{\n  name = {prose(sheet.name, sheet.portable)};"
+    yield from _annotations(sheet, sheet.portable)
+    yield "}"
+    upward = -1 if _points_up(sheet) else 1
+    for entry in sheet.entries.values():
+        yield f"node {entry.name}\n{{\n  states = ( {' '.join(map(quote, entry.states))} );"
+        if entry.label:
+            yield f"  label = {prose(entry.label, sheet.portable)};"
+        if entry.position:
+            x, y = pixels(entry.position)
+            yield f"  position = ({x} {y * upward});"
+        edges = edges_of(entry.bounds)
+        if edges and not sheet.portable and "subtype" not in dict(entry.properties):
+            values = " ".join(map(short, edges)).replace("inf", "infinity")
+            yield f"  subtype = interval;\n  state_values = ({values});"
+        yield from _annotations(entry, sheet.portable)
+        yield "}"
+    speller = Speller()
+    for entry in sheet.entries.values():
+        given = f" | {' '.join(entry.parents)}" if entry.parents else ""
+        rows = "\n    ".join(nested(speller.rows(entry.table), entry.table.shape[:-1]))
+        yield f"potential ( {entry.name}{given} )\n{{\n  data =\n    {rows};"
+        for key, value in entry.properties:
+            if key.startswith(_OF_POTENTIAL):
+                yield f"  {key.removeprefix(_OF_POTENTIAL)} = {value};"
+        yield "}"
+
+
+def _annotations(holder: Annotated, portable: bool) -> Iterator[str]:
+    if holder.notes:
+        yield f"  HR_Desc = {prose(holder.notes, portable)};"
+    for key, value in holder.properties:
+        if not key.startswith(_OF_POTENTIAL):
+            yield f"  {key} = {value};"
+    for key, value in holder.records.items():
+        yield f'  {key} = "{value}";'
+
+
+def _holds_property(key: str, value: str) -> bool:
+    named = re.fullmatch(rf"({_OF_POTENTIAL})?\w+", key) and key not in _NATIVE
+    return bool(named) and is_one_value(value)
+
+
+_KEYWORD = "(?:net|class|node|potential|discrete|continuous|decision|utility|function|instance)"
+# pgmpy and bnlearn look for these words anywhere.
+_UNCONFUSED = r"(?!.*(?:node$|potential|states|data$|decision|utility|continuous))"
+
+NET = Format(
+    key="net",
+    title="Hugin .net",
+    extensions=(".net", ".oobn", ".hugin"),
+    opening=re.compile(
+        r"net\b|class\s|(?:(?:discrete|continuous)\s++)?(?:node|decision|utility)\s"
+    ),
+    parse=parse,
+    lines=lines,
+    naming=Naming(rf"(?!{_KEYWORD}$)[A-Za-z_][A-Za-z0-9_]*", PRINTABLE),
+    portable_naming=Naming(
+        rf"(?!{_KEYWORD}$){_UNCONFUSED}{IDENTIFIER}", rf"{_UNCONFUSED}(?!.*//)[A-Za-z0-9_.+<>/-]+"
+    ),
+    holds_property=_holds_property,
+    about_names=frozenset({"subtype", "state_values", "HR_LinkMode"})
+    | {f"HR_State_{index}" for index in range(100)},
+    about_table=frozenset(
+        _OF_POTENTIAL + key
+        for key in ("experience", "fading", "model_nodes", "model_data", "samples_per_interval")
+    ),
+)
