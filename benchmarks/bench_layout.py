@@ -14,7 +14,7 @@ from .drawings import arcs_through_nodes, crossings, faults
 from .harness import best_seconds, geometric_mean, network_file, print_table
 
 TARGETS = ("alarm", "hepar2", "andes", "pigs", "munin")
-# The search's constants were not chosen on these.
+# The layout was not tuned on these.
 OTHERS = ("barley", "hailfinder", "win95pts", "water", "pathfinder", "munin1")
 POINTS_PER_INCH = 72
 

@@ -36,7 +36,7 @@ def arcs_through_nodes(arcs, centres, sizes):
     """Pairs of an arc and a node, other than its ends, whose box it enters."""
     start, end = _segments(arcs, centres)
     at, half = np.array(list(centres.values())), np.array([sizes[name] for name in centres]) / 2
-    step = np.where(end == start, 1e-9, end - start)[:, None]
+    step = np.where(np.abs(end - start) < 1e-9, 1e-9, end - start)[:, None]
     times = np.stack([(at + side * half - start[:, None]) / step for side in (-1, 1)])
     enters, leaves = times.min(axis=0).max(axis=2), times.max(axis=0).min(axis=2)
     return int((np.maximum(enters, 0) < np.minimum(leaves, 1)).sum()) - 2 * len(arcs)

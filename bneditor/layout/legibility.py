@@ -1,5 +1,6 @@
 """Makes the positions that came with a file fit our nodes, changing as little as will do."""
 
+import math
 import statistics
 from collections import Counter
 from collections.abc import Mapping
@@ -17,6 +18,8 @@ from .sizes import Size
 HEAP = 3
 # Up to this share of the nodes, or two, may be moved singly to spare stretching the whole picture.
 STRAYS = 0.04
+# With no more overlaps than that, a picture that is tight all over is stretched at most this much.
+MILD_STRETCH = 1.3
 # The room for arcs that spreading leaves between nodes.
 ROOM = 30.0
 # The stretches down that are tried, for each unit across. Our nodes are wide, so most are below 1.
@@ -42,19 +45,31 @@ def make_legible(network: Network, *, sizes: Mapping[str, Size] | None = None) -
     if not strays and len(boxes) == len(network):
         return network
     moved = set(strays) | (set(network) - boxes.keys())
-    if len(strays) > max(2, STRAYS * len(boxes)):
-        network, boxes = _spread(network, boxes)
+    few = max(2, STRAYS * len(boxes))
+    if strays and _crowding(boxes, 1, 1) > few:
+        network, boxes = _spread(network, boxes, math.inf if len(strays) > few else MILD_STRETCH)
         strays, moved = overlapping(boxes), set(network)
     loose = [boxes.pop(name) for name in strays]
     boxes |= zip(strays, settled(loose, boxes.values()), strict=True)
     return with_captions_clear(_with_the_rest(network, boxes, sizes), sizes, moved)
 
 
-def _spread(network: Network, boxes: dict[str, Box]) -> tuple[Network, dict[str, Box]]:
+def _crowding(boxes: Mapping[str, Box], across: float, down: float) -> int:
+    """How many nodes would have too little room, were the picture stretched by these factors."""
+    roomy = {
+        name: Box(box.x * across, box.y * down, box.width + ROOM, box.height + ROOM)
+        for name, box in boxes.items()
+    }
+    return len(overlapping(roomy))
+
+
+def _spread(network: Network, boxes: dict[str, Box], most: float) -> tuple[Network, dict[str, Box]]:
     # No stretch parts nodes that are on one point.
     distinct = dict({box.centre: (name, box) for name, box in boxes.items()}.values())
     stretches = [_least_stretch(distinct, proportion) for proportion in PROPORTIONS]
-    across, down = min(stretches, key=lambda stretch: stretch[0] * stretch[1] * max(stretch))
+    # Both the area and the distortion count.
+    best = min(stretches, key=lambda each: math.prod(each) * (max(each) / min(each)) ** 0.6)
+    across, down = min(best[0], most), min(best[1], most)
     left, top = min(box.x for box in boxes.values()), min(box.y for box in boxes.values())
 
     def stretched(x: float, y: float) -> Point:
@@ -72,13 +87,9 @@ def _least_stretch(boxes: Mapping[str, Box], proportion: float) -> tuple[float, 
         return max(1.0, scale), max(1.0, scale * proportion)
 
     def is_enough(scale: float) -> bool:
-        across, down = factors(scale)
-        roomy = {
-            name: Box(box.x * across, box.y * down, box.width + ROOM, box.height + ROOM)
-            for name, box in boxes.items()
-        }
-        return len(overlapping(roomy)) <= max(len(boxes) > 4, STRAYS * len(boxes))
+        return _crowding(boxes, *factors(scale)) <= excused
 
+    excused = max(1, STRAYS * len(boxes)) if len(boxes) > 4 else 0
     low, high = 1.0, 4.0
     while high < 1e6 and not is_enough(high):
         low, high = high, high * 4

@@ -11,7 +11,7 @@ from .sizes import Size
 
 NODE_GAP = 50.0
 LAYER_GAP = 60.0
-# Layers move apart until most arcs are this steep, so that they clear the nodes beside their ends.
+# Layers move apart until most arcs are steep enough to clear the nodes beside their ends.
 LEAST_SLOPE = 0.3
 WIDEST_LAYER_GAP = 700.0
 
@@ -62,6 +62,18 @@ class Rows:
         for _ in range(sweeps):
             self._sweep(self.rows, around, reorder)
             self._sweep(self.rows[::-1], around, reorder)
+        self._straighten()
+
+    def _straighten(self) -> None:
+        """An only arc that is nearly upright looks like a mistake, so make it upright."""
+        x = self.x
+        for row in self.rows:
+            for index, node in enumerate(row):
+                wanted = x[self.neighbours[node][0]]
+                if len(self.neighbours[node]) == 1 and abs(wanted - x[node]) < NODE_GAP:
+                    beside = row[max(index - 1, 0) : index] + row[index + 1 : index + 2]
+                    if all(abs(x[o] - wanted) >= self.separation(o, node) for o in beside):
+                        x[node] = wanted
 
     def _sweep(
         self, rows: list[list[int]], pulls: list[list[tuple[int, float]]], reorder: bool
@@ -105,10 +117,11 @@ class Rows:
             for layer in {top, bottom - 1}:
                 slants[layer].append(slant)
         heights = [max(self.height[node] for node in row) for row in self.rows]
+        slope = max(LEAST_SLOPE, min(self.height) / (min(self.width) + 2 * NODE_GAP))
         steps = []
         for (upper, lower), band in zip(pairwise(heights), slants, strict=False):
             least = (upper + lower) / 2
-            wanted = LEAST_SLOPE * sorted(band)[len(band) * 9 // 10] if band else 0.0
+            wanted = slope * sorted(band)[len(band) * 9 // 10] if band else 0.0
             gap = min(max(wanted - least, LAYER_GAP), WIDEST_LAYER_GAP)
             steps.append(10.0 * round((least + gap) / 10))
         return np.array([0.0, *accumulate(steps)])

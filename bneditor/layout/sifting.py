@@ -14,6 +14,8 @@ DOWNWARD = 0.3
 CHANGE_OF_LAYER = 0.1
 STEP = 10.0
 MOST_PLACES = 1000
+# A node with more is already in the middle of them, and costs as much to try as all the rest.
+MOST_NEIGHBOURS = 100
 
 
 class Sifter:
@@ -38,6 +40,7 @@ class Sifter:
         With `push` that may be where others must make way; with `climb`, a layer up or down.
         """
         self._x, blame = np.array(self._rows.x), self.blame()
+        blame *= [len(others) <= MOST_NEIGHBOURS for others in self._rows.neighbours]
         for node in np.argsort(-blame, kind="stable")[
             : min(most, np.count_nonzero(blame))
         ].tolist():

@@ -42,7 +42,9 @@ def test_positions_for_small_nodes_are_spread_into_the_same_picture(scale):
     for axis in (0, 1):
         assert np.corrcoef(before[:, axis], after[:, axis])[0, 1] > 0.999
     assert (np.ptp(after, axis=0) >= np.ptp(before, axis=0) - 1).all()
-    assert (np.ptp(after[:-1], axis=0) < 1.6 * np.ptp([*centres_of(DRAWN).values()], axis=0)).all()
+    assert (
+        np.ptp(after[:-1], axis=0).prod() < 2 * np.ptp([*centres_of(DRAWN).values()], axis=0).prod()
+    )
 
 
 @pytest.mark.parametrize("offset", [0, 3, 60])
@@ -52,6 +54,18 @@ def test_a_node_left_on_another_moves_alone(offset):
     after = make_legible(network)
     assert moved_names(network, after) == {"dysp"}
     assert faults(after)[0] == 0
+
+
+def test_a_picture_that_is_slightly_tight_keeps_its_order():
+    tight = scaled(DRAWN, 0.8, 0.7)
+    x, y = tight.style("lung").position
+    tight = edits.move_variables(tight, {"lung": (x + 20, y)})
+    assert faults(tight)[0] == 1
+    before, after = centres_of(tight), centres_of(make_legible(tight))
+    assert sorted(before, key=lambda n: before[n][::-1]) == sorted(
+        after, key=lambda n: after[n][::-1]
+    )
+    assert (np.ptp([*after.values()], axis=0) < 1.31 * np.ptp([*before.values()], axis=0)).all()
 
 
 def test_a_node_without_a_position_goes_below_its_parent():

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import given
 
+from bneditor.formats import read, write
 from bneditor.model import Caption, Network, PlateCopy, edits
 from tests.networks import awkward_names, build, full_joint, lopsided, networks
 
@@ -72,3 +73,10 @@ def test_a_plate_survives_only_whole_and_where_it_is_new():
     assert edits.paste_variables(Network("test"), whole) == network
     assert edits.paste_variables(network, whole)["X1_2"].plate is None
     assert edits.extract_variables(network, "X1", "X2")["X1"].plate is None
+
+
+def test_a_fragment_survives_a_file(tmp_path):
+    fragment = edits.copy_variables(edits.set_style(lopsided(), "C", position=(1, 2)), "C", "D")
+    write(fragment.network, tmp_path / "clipboard.xml")
+    again = edits.Fragment(read(tmp_path / "clipboard.xml"), fragment.names)
+    assert edits.paste_variables(lopsided(), again) == edits.paste_variables(lopsided(), fragment)
