@@ -90,7 +90,7 @@ class Search:
     tiers: Sequence[Collection[str]] = ()
     max_parents: int | None = None
     from_present: bool = False
-    rounds: int = 200
+    rounds: int = 300
     significance: float = 0.05
     bootstrap: int = 0
 

@@ -54,7 +54,7 @@ def structural_em(
 
         filled, scale = _filled(model, sample, rng, report)
         scorer = Scorer(filled, constraints.sizes, criterion, scale)
-        arcs = climb(scorer, constraints, best, rounds // 2, rng, report)
+        arcs = climb(scorer, constraints, best, -(-rounds // 3), rng, report)
         idle += 1
         if number == 1 or (arcs != best).any():
             warm = replace(ROUGH, restarts=0)

@@ -12,6 +12,8 @@ from .scorer import Parents, Scorer, parents_in
 
 # Gains that differ by less than this share of the score are equal but for rounding.
 ROUNDING = 1e-12
+# The search goes on from a graph that is about this much worse than the best one.
+SLACK = 8.0
 
 
 class Climber:
@@ -56,33 +58,51 @@ class Climber:
 
     def perturb(self, rng: np.random.Generator) -> None:
         """Move to an equivalent graph, then damage the neighbourhood of one variable."""
-        arcs = pairs(self.arcs & self._free)
+        arcs = self._wander(rng)
         if not arcs:
             return
-        for index in rng.integers(len(arcs), size=len(arcs)).tolist():
+        centre = arcs[rng.integers(len(arcs))][rng.integers(2)]
+        own = [arc for arc in arcs if centre in arc]
+        if rng.integers(3):
+            # Put the variable before all its neighbours, or after them.
+            end = rng.integers(2)
+            damaged = [arc for arc in own if arc[end] == centre] or own
+            self._drop(damaged)
+            for parent, child in damaged:
+                if self._gains[child, parent] > 0 and not self._ancestors()[child] >> parent & 1:
+                    self._toggle(child, parent)
+        else:
+            near = {variable for arc in own for variable in arc}
+            damaged = [arc for arc in arcs if not near.isdisjoint(arc)]
+            self._drop(damaged)
+        if rng.integers(2):
+            self._climb_without(damaged)
+
+    def _wander(self, rng: np.random.Generator) -> list[tuple[int, int]]:
+        """Reverse covered arcs at random, and give the arcs that are free to change."""
+        arcs = pairs(self.arcs & self._free)
+        for index in rng.choice(len(arcs), size=len(arcs)).tolist():
             parent, child = arcs[index]
             covered = {*self.parents[parent], parent} == set(self.parents[child])
-            if covered and self._may_reverse(parent, child):
+            if covered and self._gains[child, parent] > -np.inf:
                 self._toggle(parent, child)
                 self._toggle(child, parent)
                 arcs[index] = child, parent
-        centre = arcs[rng.integers(len(arcs))][rng.integers(2)]
-        kind = rng.integers(3)
-        near = {centre}
-        if kind == 0:
-            near.update(v for arc in arcs if centre in arc for v in arc)
-        damaged = [arc for arc in arcs if not near.isdisjoint(arc)]
-        if kind:
-            # Put the variable before all its neighbours, or after them.
-            damaged = [arc for arc in damaged if arc[kind - 1] == centre] or damaged
-        for child in {child for _, child in damaged}:
-            self._set(child, tuple(p for p in self.parents[child] if (p, child) not in damaged))
-        for parent, child in damaged if kind else ():
-            if self._gains[child, parent] > 0 and not self._ancestors()[child] >> parent & 1:
-                self._toggle(child, parent)
+        return arcs
 
-    def _may_reverse(self, parent: int, child: int) -> bool:
-        return bool(self._gains[parent, child] + self._gains[child, parent] > -np.inf)
+    def _drop(self, arcs: list[tuple[int, int]]) -> None:
+        for child in {child for _, child in arcs}:
+            self._set(child, tuple(p for p in self.parents[child] if (p, child) not in arcs))
+
+    def _climb_without(self, tabu: list[tuple[int, int]]) -> None:
+        """Climb while these absent arcs may not come back."""
+        free, self._free = self._free, self._free.copy()
+        for arc in tabu:
+            self._free[arc], self._gains[arc] = False, -np.inf
+        self.climb()
+        self._free = free
+        for _, child in tabu:
+            self._set(child, self.parents[child])
 
     def _toggle(self, parent: int, child: int) -> None:
         self._set(child, tuple(sorted({parent}.symmetric_difference(self.parents[child]))))
@@ -151,11 +171,15 @@ def climb(
     """One greedy climb, then `rounds` of perturbing the best graph and climbing again."""
     best = Climber(scorer, constraints, start, progress)
     best.climb(progress)
+    present = best
     for done in range(rounds):
         progress(Step("Searching", done, rounds))
-        rival = best.copy()
+        rival = present.copy()
         rival.perturb(rng)
         rival.climb()
-        if rival.score >= best.score - best.margin:
+        # Going a little downhill crosses the valleys between optima that are nearly as good.
+        if rival.score >= best.score - rng.exponential(SLACK):
+            present = rival
+        if rival.score > best.score + best.margin:
             best = rival
     return best.arcs

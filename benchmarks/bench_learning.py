@@ -1,0 +1,199 @@
+"""Counting, EM and structure search on samples, beside pyAgrum, pgmpy and R's bnlearn."""
+
+import importlib.util
+import math
+import os
+import shutil
+import subprocess
+import time
+import warnings
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from bneditor.cases import read_cases
+from bneditor.cases.writing import write_coded
+from bneditor.formats import read
+from bneditor.learning import learn_parameters, learn_structure, score
+from bneditor.learning.counting import Sample
+from bneditor.learning.estimators import normalised
+from bneditor.learning.expectation import Expectation
+from bneditor.learning.graphs.equivalence import undecided_arcs
+from bneditor.learning.rewiring import rewired
+from bneditor.learning.rules import arc_flags
+from bneditor.model import BNWarning, Network
+from tests.learning.sampled import cases_of, drawn, with_gaps
+
+from .harness import SCRATCH, best_seconds, in_fresh_process, network_file, peer, print_table
+
+# Each program learns `table` for CHECKED with one prior count a cell, timed after its imports.
+CHECKED = "CVP"
+COUNTING = {
+    "bneditor": (
+        "from bneditor.cases import read_cases; from bneditor.formats import read\n"
+        "from bneditor.learning import learn_parameters; import pyarrow.csv\n"
+        "network = read(MODEL)",
+        "table = learn_parameters(network, read_cases(DATA)).network[CHECKED].table",
+    ),
+    "pyagrum": (
+        "import pyagrum; network = pyagrum.loadBN(MODEL)",
+        "learner = pyagrum.BNLearner(DATA, network); learner.useSmoothingPrior(1)\n"
+        "table = learner.learnParameters(network.dag()).cpt(CHECKED).toarray()",
+    ),
+    "pgmpy": (
+        "import pandas; from pgmpy.estimators import BayesianEstimator\n"
+        "from pgmpy.readwrite import BIFReader; network = BIFReader(MODEL).get_model()",
+        "frame = pandas.read_csv(DATA, dtype='category')\n"
+        "found = BayesianEstimator(network, frame).get_parameters(prior_type='K2')\n"
+        "table = next(cpd.values for cpd in found if cpd.variable == CHECKED)",
+    ),
+}
+SEARCH_IN_R = """
+suppressMessages(library(bnlearn))
+cases <- read.csv(commandArgs(TRUE)[1], colClasses = "factor", na.strings = "")
+for (search in list(hc, tabu)) {
+  seconds <- Inf
+  for (run in 1:2) seconds <- min(seconds, system.time(graph <- search(cases))[["elapsed"]])
+  cat(seconds, score(graph, cases), t(arcs(graph)), "\\n")
+}
+"""
+
+
+def run(networks: Path) -> None:
+    warnings.simplefilter("ignore", BNWarning)
+    counting(network_file(networks, "alarm"))
+    em(network_file(networks, "alarm"))
+    structure([network_file(networks, name) for name in ("alarm", "hepar2")])
+
+
+def written(network: Network, codes: np.ndarray, name: str) -> Path:
+    path = Path(SCRATCH.name) / name
+    write_coded(path, network.names, [node.states for node in network.nodes], codes)
+    return path
+
+
+def counting(model: Path) -> None:
+    network = read(model)
+    data = written(network, drawn(network, 10**6), "million.csv")
+    found = {}
+    for program in COUNTING:
+        if importlib.util.find_spec(program) is None:
+            print(f"{program} is not installed, so its figures are left out.")
+        else:
+            found[program] = _count_alone(program, model, data)
+    seconds, _, table = found["bneditor"]
+    assert all(np.allclose(other, table, atol=1e-6) for *_, other in found.values())
+    rows = [[name, "1 million", t, t / seconds, mb] for name, (t, mb, _) in found.items()]
+
+    header, _, body = data.read_bytes().partition(b"\n")
+    with data.open("wb") as file:
+        file.writelines([header, b"\n", *[body] * 10])
+    del body
+    longer, megabytes, _ = _count_alone("bneditor", model, data)
+    data.unlink()
+    rows.append(["bneditor", "10 million", longer, longer / seconds, megabytes])
+    print_table("CSV to tables, alarm", ["Program", "Rows", "Seconds", "Ratio", "Peak MB"], rows)
+
+
+def _count_alone(program: str, model: Path, data: Path) -> tuple[float, float, list[float]]:
+    imports, work = COUNTING[program]
+    printed, megabytes = in_fresh_process(
+        f"import time, warnings; warnings.simplefilter('ignore')\n"
+        f"MODEL, DATA, CHECKED = {str(model)!r}, {str(data)!r}, {CHECKED!r}\n{imports}\n"
+        f"start = time.perf_counter()\n{work}\n"
+        "print(time.perf_counter() - start, *sorted(table.ravel().tolist()))"
+    )
+    seconds, *table = map(float, printed.splitlines()[-1].split())
+    return seconds, megabytes, table
+
+
+def em(model: Path) -> None:
+    network, rows = read(model), []
+    start = [normalised(node.table + 0.1) for node in network.nodes]
+    for size in (500, 10_000):
+        codes = with_gaps(drawn(network, size), 0.2)
+        cases = Expectation(network, [Sample(codes)])
+        seconds = best_seconds(partial(_em_step, cases, start))
+        learning = partial(learn_parameters, network, cases_of(network, codes))
+        whole = f"{best_seconds(learning, 1):.2f} s, {len(learning().trace) - 1} iterations"
+        beside = _em_in_pyagrum(model, codes, start, seconds) if size == 500 else None
+        rows.append([size, seconds, whole, *(beside or ["", "", ""])])
+    header = ["Rows", "Seconds an iteration", "To convergence", "pyAgrum's seconds an iteration"]
+    print_table("EM, alarm, 20% missing", [*header, "Ratio", "Largest difference"], rows)
+
+
+def _em_step(cases: Expectation, tables: list[np.ndarray]) -> list[np.ndarray]:
+    return [normalised(counts + 1) for counts in cases.under(tables)[0]]
+
+
+def _em_in_pyagrum(
+    model: Path, codes: np.ndarray, start: list[np.ndarray], seconds: float
+) -> list[object] | None:
+    """Times one iteration from our converged tables, which pyAgrum must leave where they are."""
+    if (gum := peer("pyagrum")) is None:
+        return None
+    network, theirs = read(model), gum.loadBN(str(model))
+    cases, tables = Expectation(network, [Sample(codes)]), start
+    for _ in range(300):
+        tables = _em_step(cases, tables)
+    axes = {name: [name, *network.parents(name)[::-1]] for name in network}
+    for name, table in zip(network, tables, strict=True):
+        ordered = theirs.cpt(name).reorganize(axes[name]).fillWith(table.ravel().tolist())
+        theirs.cpt(name).fillWith(ordered)
+    learner = gum.BNLearner(str(written(network, codes, "gaps.csv")), theirs, [""])
+    learner.useSmoothingPrior(1)
+    learner.useEMWithDiffCriterion(1e-12, 0.0)
+    learner.EMsetMaxIter(1)
+    began = time.perf_counter()
+    result = learner.learnParameters(theirs)
+    each = (time.perf_counter() - began) / learner.EMnbrIterations()
+    difference = max(
+        np.abs(result.cpt(name).reorganize(axes[name]).toarray() - table).max()
+        for name, table in zip(network, tables, strict=True)
+    )
+    assert difference < 1e-4, difference
+    return [each, each / seconds, f"{difference:.0e}"]
+
+
+def structure(models: list[Path]) -> None:
+    rows = []
+    for model in models:
+        network = read(model)
+        data = written(network, drawn(network, 20_000), "sample.csv")
+        cases, theirs = read_cases(data), _search_in_r(data)
+        for index, (method, rival) in enumerate((("hill-climb", "hc"), ("search", "tabu"))):
+            learning = partial(learn_structure, cases, method=method, network=network)
+            seconds, learned = best_seconds(learning), learning()
+            apart = _distance(network, learned.network.arcs)
+            rows.append([model.stem, method, seconds, 1.0, round(learned.graph_score), apart])
+            if theirs:
+                time_, bic, arcs = theirs[index]
+                graph = rewired(network, arc_flags(network, arcs))
+                assert math.isclose(score(graph, cases).bic, bic, rel_tol=1e-5)
+                row = [time_, time_ / seconds, round(bic), _distance(network, arcs)]
+                rows.append([model.stem, f"bnlearn {rival}", *row])
+    header = ["Network", "Method", "Seconds", "Ratio", "BIC", "Arcs from the true class"]
+    print_table("Structure search, 20,000 rows", header, rows)
+
+
+def _search_in_r(data: Path) -> list[tuple[float, float, list[tuple[str, str]]]]:
+    """The seconds, BIC and arcs of `hc` and of `tabu`. RSCRIPT names R's program if need be."""
+    rscript = shutil.which(os.environ.get("RSCRIPT", "Rscript"))
+    done = rscript and subprocess.run(
+        [rscript, "-e", SEARCH_IN_R, str(data)], capture_output=True, text=True
+    )
+    if not done or done.returncode:
+        print("R's bnlearn was not found (set RSCRIPT), so its figures are left out.")
+        return []
+    return [
+        (float(seconds), float(bic), list(zip(ends[::2], ends[1::2], strict=True)))
+        for seconds, bic, *ends in map(str.split, done.stdout.splitlines())
+    ]
+
+
+def _distance(network: Network, arcs: list[tuple[str, str]]) -> int:
+    """The pairs on which the equivalence classes of the network and of the arcs differ."""
+    one, other = arc_flags(network, network.arcs), arc_flags(network, arcs)
+    differ = (one | undecided_arcs(one).T) != (other | undecided_arcs(other).T)
+    return int(np.triu(differ | differ.T).sum())
