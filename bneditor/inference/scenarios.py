@@ -1,0 +1,68 @@
+"""Named evidence, answered side by side."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from ..model import Evidence, EvidenceError, ImpossibleEvidenceError, Network, UnknownNameError
+from ..model.progress import Progress, Step, silent
+from ..model.wording import listed, quoted
+from .answers import Answer
+from .engine import Engine, solver_of
+
+
+@dataclass(frozen=True, eq=False)
+class ScenarioComparison:
+    """`answers` has each scenario's answer or, if its evidence is impossible, the refusal.
+
+    `states` gives the states of each variable that was asked about.
+    """
+
+    states: Mapping[str, tuple[str, ...]]
+    answers: Mapping[str, Answer | ImpossibleEvidenceError]
+
+    def table(self) -> list[list[str | float]]:
+        """A header and then a row for each state, with a column for each scenario."""
+        rows: list[list[str | float]] = [["variable", "state"]]
+        rows += [[name, state] for name, states in self.states.items() for state in states]
+        for title, answer in self.answers.items():
+            column: list[str | float] = [title]
+            if isinstance(answer, Answer):
+                column = [title if answer.exact else f"{title} (approximate)"]
+                column += [float(p) for name in self.states for p in answer.marginals[name]]
+            else:
+                column += ["impossible"] * (len(rows) - 1)
+            for row, cell in zip(rows, column, strict=True):
+                row.append(cell)
+        return rows
+
+
+def saved_scenario(network: Network, title: str) -> Evidence:
+    saved = network.scenarios
+    if title not in saved:
+        others = f"the model has {listed(map(quoted, saved))}" if saved else "the model has none"
+        raise UnknownNameError(f"there is no scenario called {quoted(title)}; {others}")
+    return saved[title]
+
+
+def compare_scenarios(
+    engine: Engine,
+    scenarios: Mapping[str, Evidence] | None = None,
+    targets: Iterable[str] | None = None,
+    *,
+    progress: Progress = silent,
+) -> ScenarioComparison:
+    """The targets' posteriors under each named evidence; by default, the model's own scenarios."""
+    network = engine.network
+    chosen = network.scenarios if scenarios is None else scenarios
+    if not chosen:
+        raise EvidenceError("there are no scenarios to compare")
+    numbers = solver_of(engine).factors.numbers(network.names if targets is None else targets)
+    states = {network.names[v]: network.nodes[v].states for v in numbers}
+    answers: dict[str, Answer | ImpossibleEvidenceError] = {}
+    for done, (title, evidence) in enumerate(chosen.items()):
+        progress(Step("Comparing scenarios", done, len(chosen)))
+        try:
+            answers[title] = engine.query(evidence, states, progress=progress)
+        except ImpossibleEvidenceError as refusal:
+            answers[title] = refusal.with_traceback(None)
+    return ScenarioComparison(states, answers)
