@@ -1,0 +1,149 @@
+"""Ask for posteriors, explanations and independences."""
+
+import argparse
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...formats import read, write
+from ...inference.engine import DEFAULT_SAMPLES, Engine
+from ...model import BNError
+from ...model.edits import set_scenario
+from ..evidence_options import add_budget_option, add_evidence_options, evidence_from
+from ..progress import progress_bar
+from ..questions import explanations, graph, posteriors
+from ..questions.report import Report, Request
+
+
+@dataclass(frozen=True)
+class Question:
+    """`argument` is for argparse. `options` are the flags that only this question reads."""
+
+    answer: Callable[[Request], Report]
+    help: str = ""
+    argument: Mapping[str, Any] = field(default_factory=lambda: {"action": "store_true"})
+    options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    targets: bool = True
+    evidence: bool = True
+
+
+MARGINALS = Question(
+    posteriors.marginals,
+    options={
+        "--prior": {"action": "store_true", "help": "also give each value without evidence"},
+        "--exact": {"action": "store_true", "help": "refuse rather than approximate"},
+    },
+)
+QUESTIONS = {
+    "--joint": Question(posteriors.joint, "the targets' joint posterior"),
+    "--mpe": Question(
+        posteriors.most_probable,
+        "the most probable explanation or, with -t, the targets' most probable states",
+    ),
+    "--compare": Question(
+        posteriors.comparison,
+        "these saved scenarios side by side (default: all)",
+        {"nargs": "*", "action": "extend", "metavar": "NAME"},
+    ),
+    "--impact": Question(explanations.impact, "how far each finding moves the target"),
+    "--observe-next": Question(
+        explanations.observe_next, "the variables ranked by mutual information with the target"
+    ),
+    "--sensitivity": Question(
+        explanations.sensitivity,
+        "the table entries to which this state's posterior is most sensitive",
+        {"metavar": "VAR=STATE"},
+        {
+            "--spread": {"type": float, "help": "the share by which entries move (default: 0.1)"},
+            "--limit": {"type": int, "metavar": "N", "help": "entries to list (default: 20)"},
+        },
+        targets=False,
+    ),
+    "--strengths": Question(
+        explanations.strengths, "each arc's strength of influence", targets=False, evidence=False
+    ),
+    "--independent-of": Question(
+        graph.independence,
+        "whether the targets are independent of these, by the arcs and in the tables",
+        {"action": "append", "metavar": "VAR"},
+        {"--given": {"action": "append", "metavar": "VAR", "help": "a variable taken as known"}},
+        evidence=False,
+    ),
+    "--relevant": Question(graph.relevant, "the variables that can still tell about the target"),
+    "--factorisation": Question(
+        graph.factorisation, "the joint distribution as a formula", targets=False, evidence=False
+    ),
+    "--cost": Question(
+        graph.cost, "parameters, treewidth and memory", targets=False, evidence=False
+    ),
+    "--moral": Question(
+        graph.moral, "the moral graph and its cliques", targets=False, evidence=False
+    ),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s MODEL [-t VAR]... [-e VAR=STATE]... [QUESTION] [OPTION]..."
+    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument(
+        "-t",
+        "--target",
+        dest="targets",
+        action="append",
+        default=[],
+        metavar="VAR",
+        help="a variable to answer for (default: all)",
+    )
+    add_evidence_options(parser)
+    questions = parser.add_argument_group("questions (default: marginals)")
+    choice = questions.add_mutually_exclusive_group()
+    for flag, question in QUESTIONS.items():
+        choice.add_argument(flag, default=None, help=question.help, **question.argument)
+    for flag, question in {"marginals": MARGINALS, **QUESTIONS}.items():
+        group = parser.add_argument_group(f"with {flag}")
+        for option, settings in question.options.items():
+            group.add_argument(option, default=None, **settings)
+    add_budget_option(parser)
+    parser.add_argument(
+        "--samples",
+        type=int,
+        default=DEFAULT_SAMPLES,
+        metavar="N",
+        help="cases drawn for an approximate answer (default: %(default)s)",
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="S", help="for those cases")
+    parser.add_argument("--save-scenario", metavar="NAME", help="save the evidence under this name")
+    parser.add_argument("-o", "--output", metavar="OUT", help="the model with the saved scenario")
+
+
+def run(args: argparse.Namespace) -> None:
+    flag = next((flag for flag in QUESTIONS if _given(args, flag)), "marginals")
+    question = QUESTIONS.get(flag, MARGINALS)
+    _check_options(args, flag, question)
+    network = read(args.model)
+    evidence = evidence_from(args, network)
+    if evidence and not question.evidence:
+        hint = "; name known variables with --given" if "--given" in question.options else ""
+        raise BNError(f"{flag} takes no evidence{hint}")
+    engine = Engine(network, memory_budget=args.memory_budget, samples=args.samples, seed=args.seed)
+    with progress_bar() as progress:
+        report = question.answer(Request(args, engine, evidence, progress))
+    if args.save_scenario is not None:
+        write(set_scenario(network, args.save_scenario, evidence), args.output)
+    report.show(as_json=args.json)
+
+
+def _given(args: argparse.Namespace, flag: str) -> bool:
+    return getattr(args, flag.removeprefix("--").replace("-", "_")) is not None
+
+
+def _check_options(args: argparse.Namespace, flag: str, question: Question) -> None:
+    """An option that would be ignored is refused, so that no answer seems to allow for it."""
+    for owner, other in {"marginals": MARGINALS, **QUESTIONS}.items():
+        for option in other.options:
+            if other is not question and _given(args, option):
+                raise BNError(f"{option} goes only with {owner}")
+    if args.targets and not question.targets:
+        raise BNError(f"{flag} takes no -t")
+    if (args.save_scenario is None) != (args.output is None):
+        raise BNError("--save-scenario NAME and -o OUT go together")

@@ -1,0 +1,46 @@
+"""Draw cases from a model."""
+
+import argparse
+
+from ...cases.writing import write_coded
+from ...formats import read
+from ...inference import sample_cases
+from ...model.wording import counted
+from ..evidence_options import add_budget_option, add_evidence_options, evidence_from
+from ..output import print_json
+from ..progress import progress_bar
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument("-n", dest="count", type=int, required=True, metavar="N", help="how many")
+    parser.add_argument("-o", "--output", required=True, metavar="OUT.csv")
+    parser.add_argument(
+        "--missing",
+        type=float,
+        default=0.0,
+        metavar="SHARE",
+        help="blank each value with this probability, from 0 to 1",
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="S", help="(default: 0)")
+    add_evidence_options(parser)
+    add_budget_option(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    network = read(args.model)
+    with progress_bar() as progress:
+        drawn = sample_cases(
+            network,
+            args.count,
+            evidence_from(args, network),
+            missing=args.missing,
+            seed=args.seed,
+            memory_budget=args.memory_budget,
+            progress=progress,
+        )
+    write_coded(args.output, drawn.names, drawn.states, drawn.codes)
+    if args.json:
+        print_json({"cases": args.count, "variables": len(network), "output": args.output})
+    else:
+        print(f"Wrote {counted(args.count, 'case')} to {args.output}")
