@@ -7,6 +7,8 @@ from .model import Network, NetworkBuilder, NodeStyle, UnknownNameError, edits
 from .model.diagram import Point
 from .model.wording import listed, quoted
 
+__all__ = ["example"]
+
 # Each variable's position, its parents, and P(yes) for each of their combinations.
 YesNo = Mapping[str, tuple[Point, Sequence[str], Sequence[float]]]
 

@@ -32,6 +32,10 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
 
 def decode(content: bytes) -> str:
     """Text from UTF-8, UTF-16 or cp1252, without its byte-order mark."""
+    return content.decode(encoding_of(content)).removeprefix("\ufeff")
+
+
+def encoding_of(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # A one-letter sample leaves the choice to validity, in this order. Judged by how the text
@@ -46,7 +50,7 @@ def decode(content: bytes) -> str:
     ).best()
     if best is None:
         raise FileError("the file is not text in UTF-8, UTF-16 or cp1252")
-    return str(best)
+    return best.encoding
 
 
 @contextmanager

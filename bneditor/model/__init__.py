@@ -1,5 +1,6 @@
 """The network as a value, with its diagram, evidence and errors."""
 
+from . import edits
 from .builder import NetworkBuilder
 from .definitions import Deterministic, NoisyMax
 from .diagram import ArcNote, Caption, Diagram, NodeStyle
@@ -22,6 +23,7 @@ from .evidence import Evidence, Excluded, Finding, Intervention, Likelihood
 from .graph import ancestors, descendants, markov_blanket, to_networkx, topological_order
 from .network import Network
 from .node import Counts, Node, PlateCopy, Property
+from .progress import Step
 
 __all__ = [
     "ArcNote",
@@ -52,10 +54,12 @@ __all__ = [
     "Property",
     "RepairWarning",
     "RowSumError",
+    "Step",
     "TooLargeError",
     "UnknownNameError",
     "ancestors",
     "descendants",
+    "edits",
     "markov_blanket",
     "to_networkx",
     "topological_order",
