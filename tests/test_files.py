@@ -1,11 +1,18 @@
 import gzip
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bneditor.files import decode, read_bytes, replacing
+from bneditor.formats import write
 from bneditor.model import FileError, TooLargeError
+from tests.networks import lopsided
 
 
 @given(st.text(), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
@@ -47,3 +54,49 @@ def test_writing_follows_a_link_and_keeps_permissions(tmp_path):
         "new",
         0o640,
     )
+
+
+def test_a_kill_in_the_middle_of_saving_leaves_the_old_file(tmp_path):
+    (path := tmp_path / "model.xml").write_text("old")
+    half_way = (
+        "import sys, time; from bneditor.files import replacing\n"
+        "with replacing(sys.argv[1]) as file:\n"
+        "    file.write(b'half'); file.flush(); print(flush=True); time.sleep(600)"
+    )
+    with subprocess.Popen([sys.executable, "-c", half_way, path], stdout=subprocess.PIPE) as saver:
+        assert saver.stdout.readline()
+        saver.kill()
+    assert path.read_text() == "old"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="uses POSIX limits")
+def test_a_disk_that_fills_up_leaves_the_old_file(tmp_path):
+    write(lopsided(), source := tmp_path / "source.bif")
+    (path := tmp_path / "model.xml").write_text("old")
+    limited = (
+        "import resource, sys; from bneditor.cli import main\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)); sys.exit(main())"
+    )
+    run = [sys.executable, "-B", "-c", limited, "convert", source, path]
+    done = subprocess.run(run, capture_output=True, text=True)
+    assert (done.returncode, path.read_text()) == (2, "old")
+    assert "cannot write" in done.stderr
+    assert sorted(tmp_path.iterdir()) == [path, source]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="uses POSIX permissions")
+@pytest.mark.parametrize(("folder_mode", "file_mode"), [(0o555, 0o666), (0o777, 0o444)])
+def test_a_read_only_folder_or_file_is_refused(folder_mode, file_mode):
+    # Permissions do not bind root, so the child process gives root up.
+    save = (
+        "import os, sys; from bneditor.files import replacing\n"
+        "if os.geteuid() == 0: os.setuid(65534)\n"
+        "with replacing(sys.argv[1]) as file: file.write(b'new')"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "model.xml")).write_text("old")
+        path.chmod(file_mode)
+        path.parent.chmod(folder_mode)
+        done = subprocess.run([sys.executable, "-c", save, path], capture_output=True, text=True)
+        assert "FileError: cannot write" in done.stderr
+        assert path.read_text() == "old"
