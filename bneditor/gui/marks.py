@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from ..model.diagram import Point
+
 Arc: TypeAlias = tuple[int, int]
 # A colour of the theme; each has a paler twin for backgrounds.
 Tone: TypeAlias = Literal["accent", "evidence", "danger", "good", "special"]
@@ -27,6 +29,10 @@ class Marks:
     extra_arcs: Mapping[Arc, Tone] = field(default_factory=dict)
     # Draw every arc without its head.
     undirected: bool = False
+    # Nodes that are left out, with their arcs.
+    hidden: frozenset[int] = frozenset()
+    # Where to show nodes for now. The model keeps its own positions, and its captions are left out.
+    positions: Mapping[int, Point] = field(default_factory=dict)
 
 
 def merged(layers: Mapping[str, Marks]) -> Marks:
@@ -41,4 +47,6 @@ def merged(layers: Mapping[str, Marks]) -> Marks:
         arc_weights={arc: w for marks in every for arc, w in marks.arc_weights.items()},
         extra_arcs={arc: tone for marks in every for arc, tone in marks.extra_arcs.items()},
         undirected=any(marks.undirected for marks in every),
+        hidden=frozenset().union(*(marks.hidden for marks in every)),
+        positions={key: at for marks in every for key, at in marks.positions.items()},
     )

@@ -5,6 +5,7 @@ computer, has the same room around its nodes in every window.
 """
 
 import math
+import textwrap
 import unicodedata
 from functools import lru_cache
 from typing import TypeAlias
@@ -20,6 +21,9 @@ STATE_HEIGHT = 20
 BAR_AND_NUMBER = 130
 MIN_WIDTH, MAX_WIDTH = 190, 300
 MIN_COMPACT_WIDTH = 90
+# With more states, a node shows the most probable ones and a last row for the rest.
+MOST_ROWS = 24
+CAPTION_LETTERS = 72
 
 
 @lru_cache(maxsize=8192)
@@ -49,9 +53,15 @@ def node_size(node: Node, style: NodeStyle) -> Size:
     if style.compact:
         width, height = max(width, MIN_COMPACT_WIDTH), height + 6
     else:
+        rows = min(len(node.states), MOST_ROWS)
         states = max(map(text_width, node.states)) + BAR_AND_NUMBER + 2 * PADDING
-        width, height = max(width, states, MIN_WIDTH), height + STATE_HEIGHT * len(node.states) + 8
+        width, height = max(width, states, MIN_WIDTH), height + STATE_HEIGHT * rows + 8
     return 10.0 * math.ceil(min(width, MAX_WIDTH) / 10), float(height)
+
+
+def caption_lines(text: str) -> list[str]:
+    lines = text.splitlines() or [""]
+    return [part for line in lines for part in textwrap.wrap(line, CAPTION_LETTERS) or [""]]
 
 
 def node_sizes(network: Network) -> dict[str, Size]:

@@ -1,1 +1,1 @@
-"""The canvas: items paint, gestures edit, and the view passes events between them."""
+"""The canvas: a picture holds the items, painters draw it, and gestures edit the document."""

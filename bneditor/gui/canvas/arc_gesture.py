@@ -5,15 +5,17 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
 
 from ...model import BNError, CycleError, ancestors, edits
 from ..marks import Marks, Tone
-from ..theme import colours
 from ..widgets import sentence
-from .geometry import arc_line, border_point
+from .arc_painter import paint_arcs
+from .geometry import border_point
 from .gestures import Gesture
 from .items import ArcItem, NodeItem
+from .looks import ArcLook
 
 if TYPE_CHECKING:
     from .view import CanvasView
@@ -29,10 +31,7 @@ class DrawArc(Gesture):
         self._marks: Marks | None = None
         network = self.document.network
         self._closing = [network[name].id for name in ancestors(network, source.node.name)]
-        self._arrow = ArcItem()
-        self._arrow.setZValue(2)
-        self._arrow.hide()
-        view.items_shown.addItem(self._arrow)
+        self._arrow: list[tuple[ArcItem, ArcLook]] = []
 
     def drag(self, point: QPointF) -> None:
         target = self._target_at(point)
@@ -41,11 +40,15 @@ class DrawArc(Gesture):
             self._marks = self._judge(target)
             self.document.set_marks(LAYER, self._marks)
         box = self._source.box
-        line = arc_line(box, target.box) if target else QLineF(border_point(box, point), point)
-        refused = target is not None and self._marks.nodes[target.node.id] == "danger"
-        self._arrow.set_look(colours().danger if refused else colours().accent, 2, dashed=True)
-        self._arrow.follow(line)
-        self._arrow.setVisible(not box.contains(point))
+        if target is None:
+            arrow = ArcItem([border_point(box, point), point])
+        else:
+            arrow = self.view.items_shown.extra_arc((self._source.node.id, target.node.id))
+        tone = "accent" if target is None else self._marks.nodes[target.node.id]
+        self._arrow = [] if box.contains(point) else [(arrow, ArcLook(tone, 2, dashed=True))]
+
+    def paint(self, painter: QPainter) -> None:
+        paint_arcs(painter, self._arrow, self.view.zoom)
 
     def end(self, point: QPointF) -> None:
         self.cancel()
@@ -58,7 +61,6 @@ class DrawArc(Gesture):
                 self.document.select([child.id])
 
     def cancel(self) -> None:
-        self.view.items_shown.removeItem(self._arrow)
         self.view.callout.hide()
         self.document.set_marks(LAYER, None)
 

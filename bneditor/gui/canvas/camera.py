@@ -7,6 +7,7 @@ from PySide6.QtGui import (
     QColor,
     QNativeGestureEvent,
     QPainter,
+    QPaintEvent,
     QPen,
     QPolygonF,
     QResizeEvent,
@@ -29,7 +30,6 @@ class Camera(QGraphicsView):
     def __init__(self) -> None:
         super().__init__()
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -60,6 +60,10 @@ class Camera(QGraphicsView):
         self.zoom_by(min(across, down, 1) / self.zoom)
         self.centerOn(area.center())
         self.fitted = area
+        self.moved.emit()
+
+    def look_at(self, point: QPointF) -> None:
+        self.scroll_by((point - self.visible_area().center()) * self.zoom)
 
     def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
         around = QRectF(self.viewport().rect()).center() if around is None else around
@@ -74,6 +78,7 @@ class Camera(QGraphicsView):
         across, down = self.horizontalScrollBar(), self.verticalScrollBar()
         across.setValue(across.value() + round(pixels.x()))
         down.setValue(down.value() + round(pixels.y()))
+        self.viewport().update()
         self.moved.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -98,9 +103,21 @@ class Camera(QGraphicsView):
         super().resizeEvent(event)
         if self.fitted is not None:
             self.show_area(self.fitted)
+        self.moved.emit()
 
-    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        painter.fillRect(rect, QColor(colours().canvas))
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), QColor(colours().canvas))
+            painter.setTransform(self.viewportTransform())
+            area = self.mapToScene(event.rect().adjusted(-2, -2, 2, 2)).boundingRect()
+            self._paint_dots(painter, area)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint_scene(painter, area)
+
+    def paint_scene(self, painter: QPainter, area: QRectF) -> None:
+        """Draw what stands on this part of the sheet."""
+
+    def _paint_dots(self, painter: QPainter, rect: QRectF) -> None:
         if self.zoom < 0.7:
             return
 
@@ -108,9 +125,6 @@ class Camera(QGraphicsView):
             return range(math.floor(low / DOT_SPACING) * DOT_SPACING, math.ceil(high), DOT_SPACING)
 
         dots = QPolygonF([QPointF(x, 0) for x in steps(rect.left(), rect.right())])
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QPen(QColor(colours().border), 0))
         for y in steps(rect.top(), rect.bottom()):
             painter.drawPoints(dots.translated(0, y))
-        painter.restore()

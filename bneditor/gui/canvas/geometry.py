@@ -1,12 +1,14 @@
 """Where the parts of a node and an arc lie. Nothing here paints."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPolygonF
+from PySide6.QtGui import QPainterPath, QPolygonF
 
 from ...layout.sizes import (
+    MOST_ROWS,
     PADDING,
     STATE_HEIGHT,
     TITLE_HEIGHT,
@@ -17,11 +19,12 @@ from ...layout.sizes import (
 )
 from ...model import Node, NodeStyle
 
-NUMBER_WIDTH = 50
-MIN_BAR_WIDTH = 56
+NUMBER_WIDTH = 52
+MIN_BAR_WIDTH = 44
 BAR_HEIGHT = 10
 HEAD_LENGTH, HEAD_WIDTH = 11, 9
 ARC_GAP = 2
+CORNER_CUT = 5
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class NodeGeometry:
 
     box: QRectF
     title: QRectF
-    shown_states: int
+    rows: int
     label_width: float
 
     @staticmethod
@@ -42,7 +45,8 @@ class NodeGeometry:
         title = QRectF(box.left() + PADDING, box.top() + 3, inner, title_height)
         wanted = max(map(text_width, node.states)) + 14
         label_width = min(max(wanted, 34), inner - NUMBER_WIDTH - MIN_BAR_WIDTH)
-        return NodeGeometry(box, title, 0 if style.compact else len(node.states), label_width)
+        rows = 0 if style.compact else min(len(node.states), MOST_ROWS)
+        return NodeGeometry(box, title, rows, label_width)
 
     def state_row(self, index: int) -> QRectF:
         top = self.title.bottom() - 2 + index * STATE_HEIGHT
@@ -52,9 +56,9 @@ class NodeGeometry:
         inset = (STATE_HEIGHT - BAR_HEIGHT) / 2
         return self.state_row(index).adjusted(self.label_width, inset, -NUMBER_WIDTH, -inset)
 
-    def state_at(self, point: QPointF) -> int | None:
+    def row_at(self, point: QPointF) -> int | None:
         index = math.floor((point.y() - self.state_row(0).top()) / STATE_HEIGHT)
-        return index if 0 <= index < self.shown_states else None
+        return index if 0 <= index < self.rows else None
 
 
 def border_point(box: QRectF, towards: QPointF) -> QPointF:
@@ -73,17 +77,33 @@ def nearest_on_border(box: QRectF, point: QPointF) -> QPointF:
     return min((*sides, *ends), key=lambda candidate: QLineF(candidate, point).length())
 
 
-def arc_line(source: QRectF, target: QRectF) -> QLineF:
+def arc_points(source: QRectF, target: QRectF, bends: Sequence[QPointF] = ()) -> list[QPointF]:
+    """From border to border, by way of the bends."""
     padded = target.adjusted(-ARC_GAP, -ARC_GAP, ARC_GAP, ARC_GAP)
-    return QLineF(border_point(source, target.center()), border_point(padded, source.center()))
+    first, last = (bends[0], bends[-1]) if bends else (target.center(), source.center())
+    return [border_point(source, first), *bends, border_point(padded, last)]
 
 
-def arrow_head(line: QLineF) -> tuple[QPolygonF, QPointF]:
-    """The head at the line's end, and the point where the shaft meets it."""
-    along = (line.p2() - line.p1()) / (line.length() or 1)
-    across = QPointF(-along.y(), along.x()) * (HEAD_WIDTH / 2)
-    base = line.p2() - along * HEAD_LENGTH
-    return QPolygonF([line.p2(), base + across, base - across]), base
+def unit(step: QPointF) -> QPointF:
+    return step / (math.hypot(step.x(), step.y()) or 1)
+
+
+def arrow_head(tip: QPointF, along: QPointF, scale: float) -> QPolygonF:
+    across = QPointF(-along.y(), along.x()) * (scale * HEAD_WIDTH / 2)
+    base = tip - along * (scale * HEAD_LENGTH)
+    return QPolygonF([tip, base + across, base - across])
+
+
+def rounded_path(points: Sequence[QPointF]) -> QPainterPath:
+    """Each bend becomes the widest curve that stays within `CORNER_CUT` of it."""
+    path = QPainterPath(points[0])
+    for before, bend, after in zip(points, points[1:], points[2:], strict=False):
+        back, on = unit(before - bend), unit(after - bend)
+        widest = 4 * CORNER_CUT / (QLineF(-back, on).length() or 1)
+        path.lineTo(bend + back * min(widest, QLineF(before, bend).length() / 2))
+        path.quadTo(bend, bend + on * min(widest, QLineF(bend, after).length() / 2))
+    path.lineTo(points[-1])
+    return path
 
 
 def distance_to_line(line: QLineF, point: QPointF) -> float:

@@ -8,15 +8,20 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QApplication
 
-from ...model import edits
+from ...model import Excluded, Finding, Node
+from ..document import Selection
 from ..theme import colours
-from .items import NodeItem
+from .camera import DOT_SPACING
+from .items import BoxItem, NodeItem
 
 if TYPE_CHECKING:
     from .view import CanvasView
 
 
 class Gesture:
+    # Whether the view follows the pointer when it is dragged beyond the edge.
+    scrolls = True
+
     def __init__(self, view: CanvasView, start: QPointF) -> None:
         self.view, self.document, self.start = view, view.document, start
         self.dragging = False
@@ -41,6 +46,8 @@ class Gesture:
 
 
 class Pan(Gesture):
+    scrolls = False
+
     def drag(self, point: QPointF) -> None:
         self.view.scroll_by((self.start - point) * self.view.zoom)
 
@@ -48,14 +55,19 @@ class Pan(Gesture):
 class RubberBand(Gesture):
     def __init__(self, view: CanvasView, start: QPointF, *, extend: bool) -> None:
         super().__init__(view, start)
-        self._kept = self.document.selection.nodes if extend else ()
+        self._kept = self.document.selection if extend else Selection()
         self._area = QRectF()
-        self.document.select(self._kept)
+        if not extend:
+            self.document.select()
 
     def drag(self, point: QPointF) -> None:
         self._area = QRectF(self.start, point).normalized()
-        inside = [item.node.id for item in self.view.items_shown.nodes_in(self._area)]
-        self.document.select(dict.fromkeys([*self._kept, *inside]))
+        scene, kept = self.view.items_shown, self._kept
+        nodes = [item.node.id for item in scene.nodes_in(self._area)]
+        captions = [item.index for item in scene.captions if item.box.intersects(self._area)]
+        self.document.select(
+            dict.fromkeys([*kept.nodes, *nodes]), kept.arcs, sorted({*kept.captions, *captions})
+        )
 
     def paint(self, painter: QPainter) -> None:
         colour = QColor(colours().accent)
@@ -65,37 +77,55 @@ class RubberBand(Gesture):
         painter.drawRect(self._area)
 
 
-class MoveOrClick(Gesture):
-    """Dragging moves the selection; a click selects the node and toggles the state under it."""
+class Move(Gesture):
+    """Carries the selection along, and makes that one edit at the end."""
 
-    def __init__(self, view: CanvasView, start: QPointF, item: NodeItem) -> None:
+    def __init__(self, view: CanvasView, start: QPointF) -> None:
         super().__init__(view, start)
-        self._item = item
-        if item.node.id not in self.document.selection.nodes:
-            self.document.select([item.node.id])
-        nodes = view.items_shown.nodes
-        self._homes = {key: nodes[key].pos() for key in self.document.selection.nodes}
+        self._homes = {item: item.pos() for item in view.items_shown.selected_items()}
+        self.shift = QPointF()
 
-    def drag(self, point: QPointF) -> None:
-        shift = QPointF((point - self.start).toPoint())
-        self.view.items_shown.place({key: home + shift for key, home in self._homes.items()})
+    def shift_to(self, shift: QPointF) -> None:
+        self.shift = shift
+        self.view.items_shown.place({item: home + shift for item, home in self._homes.items()})
 
     def end(self, point: QPointF) -> None:
-        node = self._item.node
-        if self.dragging:
-            items = [self.view.items_shown.nodes[key] for key in self._homes]
-            moved = {item.node.name: (item.x(), item.y()) for item in items}
-            self.document.edit("Move", lambda network: edits.move_variables(network, moved))
-            return
-        self.document.select([node.id])
-        if (index := self.view.state_at(self._item, self.start)) is not None:
-            state = node.states[index]
-            already = self.document.evidence.get(node.name) == state
-            self.document.set_finding(node.name, None if already else state)
+        if not self.shift.isNull():
+            self.view.items_shown.keep_places(self._homes)
 
     def cancel(self) -> None:
-        nodes = self.view.items_shown.nodes
-        styles = {key: nodes[key].node_style for key in self._homes if key in nodes}
-        self.view.items_shown.place(
-            {key: QPointF(*(style.position or (0, 0))) for key, style in styles.items()}
-        )
+        self.view.items_shown.put_back(self._homes)
+
+
+class MoveOrClick(Move):
+    """Dragging moves the selection; a click selects the item and toggles the state under it."""
+
+    def __init__(self, view: CanvasView, start: QPointF, item: BoxItem, *, exclude: bool) -> None:
+        if item not in view.items_shown.selected_items():
+            view.items_shown.select(item)
+        super().__init__(view, start)
+        self._item, self._exclude = item, exclude
+
+    def drag(self, point: QPointF) -> None:
+        shift, home = QPointF((point - self.start).toPoint()), self._homes[self._item]
+        if self.view.snapping:
+            shift = QPointF(((home + shift) / DOT_SPACING).toPoint() * DOT_SPACING) - home
+        self.shift_to(shift)
+
+    def end(self, point: QPointF) -> None:
+        if self.dragging:
+            super().end(point)
+            return
+        item = self._item
+        self.view.items_shown.select(item)
+        if isinstance(item, NodeItem) and (index := self.view.state_at(item, point)) is not None:
+            self.view.toggle_state(item.node, index, exclude=self._exclude)
+
+
+def toggled(finding: Finding | None, node: Node, index: int, *, exclude: bool) -> Finding | None:
+    """The finding after a click on a state."""
+    state = node.states[index]
+    if not exclude:
+        return None if finding == state else state
+    out = set(finding.states if isinstance(finding, Excluded) else ()) ^ {state}
+    return Excluded(tuple(each for each in node.states if each in out)) if out else None

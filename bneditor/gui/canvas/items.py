@@ -1,66 +1,66 @@
-"""The items of the scene. They only paint; their bounds stay in C++, which is asked every frame."""
+"""What stands on the canvas, and where. Nothing here paints."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from itertools import pairwise
 
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import (
-    QGraphicsLineItem,
-    QGraphicsPolygonItem,
-    QGraphicsRectItem,
-    QStyleOptionGraphicsItem,
-    QWidget,
-)
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainterPath
 
-from ...model import Node, NodeStyle
-from .geometry import NodeGeometry, arrow_head
-from .node_painter import NodeLook, paint_box, paint_states, paint_title
-
-# Below this zoom text cannot be read, and nodes are plain boxes.
-DETAIL_ZOOM = 0.4
+from ...layout.sizes import PADDING, TITLE_LINE, caption_lines, title_of
+from ...model import Caption, Node, NodeStyle
+from .geometry import HEAD_LENGTH, NodeGeometry, distance_to_line, rounded_path, unit
+from .text import font, width_of
 
 
-class NodeItem(QGraphicsRectItem):
-    def __init__(self, node: Node, style: NodeStyle, look_of: Callable[[Node], NodeLook]) -> None:
-        super().__init__()
-        self._look_of = look_of
-        self.setZValue(1)
+class BoxItem:
+    """`box` is in the scene."""
+
+    box: QRectF
+
+    def pos(self) -> QPointF:
+        return self.box.center()
+
+    def x(self) -> float:
+        return self.pos().x()
+
+    def y(self) -> float:
+        return self.pos().y()
+
+    def move_to(self, centre: QPointF) -> None:
+        self.box = self.box.translated(centre - self.pos())
+
+
+class NodeItem(BoxItem):
+    def __init__(self, node: Node, style: NodeStyle) -> None:
         self.show_version(node, style)
 
     def show_version(self, node: Node, style: NodeStyle) -> None:
         self.node, self.node_style = node, style
+        self.title = title_of(node, style)
         self.geometry = NodeGeometry.of(node, style)
-        self.setRect(self.geometry.box.adjusted(-2, -2, 2, 2))
-        self.setPos(*(style.position or (0, 0)))
-        self.update()
-
-    @property
-    def box(self) -> QRectF:
-        """In the scene."""
-        return self.geometry.box.translated(self.pos())
-
-    def paint(
-        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
-    ) -> None:
-        look = self._look_of(self.node)
-        paint_box(painter, self.geometry.box, self.node_style, look)
-        if widget is None or painter.worldTransform().m11() >= DETAIL_ZOOM:
-            paint_title(painter, self.geometry, self.node, self.node_style, look)
-            paint_states(painter, self.geometry, self.node, look)
+        self.box = self.geometry.box.translated(*(style.position or (0, 0)))
 
 
-class ArcItem(QGraphicsLineItem):
-    def __init__(self) -> None:
-        super().__init__()
-        self._head = QGraphicsPolygonItem(self)
-        self._head.setPen(Qt.PenStyle.NoPen)
+class CaptionItem(BoxItem):
+    def __init__(self, index: int, caption: Caption) -> None:
+        self.index, self.lines = index, caption_lines(caption.text)
+        width = max(width_of(line, font(12)) for line in self.lines) + PADDING
+        self.box = QRectF(0, 0, width, TITLE_LINE * len(self.lines) + PADDING)
+        self.move_to(QPointF(*caption.position))
 
-    def follow(self, line: QLineF) -> None:
-        head, base = arrow_head(line)
-        self.setLine(QLineF(line.p1(), base))
-        self._head.setPolygon(head)
 
-    def set_look(self, colour: str, width: float, *, dashed: bool = False) -> None:
-        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        self.setPen(QPen(QColor(colour), width, style))
-        self._head.setBrush(QColor(colour))
+class ArcItem:
+    """`shaft` stops where the head begins. `clear` is false if it has to cross a node."""
+
+    def __init__(self, points: Sequence[QPointF], *, clear: bool = True) -> None:
+        self.points, self.clear = points, clear
+        self.tip, last = points[-1], points[-1] - points[-2]
+        self.along = unit(last)
+        self.base = self.tip - self.along * min(HEAD_LENGTH - 1, QLineF(*points[-2:]).length())
+        self.shaft: QPainterPath = rounded_path([*points[:-1], self.base])
+
+    def middle(self) -> QPointF:
+        return self.shaft.pointAtPercent(self.shaft.percentAtLength(self.shaft.length() / 2))
+
+    def distance_to(self, point: QPointF) -> float:
+        return min(distance_to_line(QLineF(*ends), point) for ends in pairwise(self.points))

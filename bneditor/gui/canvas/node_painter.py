@@ -1,109 +1,209 @@
-"""Paints one node."""
+"""Paints one node, about the origin."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 
-from ...layout.sizes import title_of
-from ...model import Excluded, Finding, Intervention, Likelihood, Node, NodeStyle
+from ...layout.sizes import TITLE_LINE, title_lines
+from ...model import Excluded, Intervention, Likelihood
 from .. import numbers
-from ..marks import Tone
-from ..theme import colours
-from .geometry import NodeGeometry
+from ..theme import Colours, colours
+from .items import NodeItem
+from .looks import NodeLook, Outline, finding_tone
+from .text import CENTRE, LEFT, RIGHT, draw_text, font, two_lines, width_of
 
 RADIUS = 7
+# How far badges and signs reach beyond the box.
+OVERHANG = 10
 STALE_OPACITY = 0.35
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-FINDING_BADGES = {str: "observed", Excluded: "ruled out", Likelihood: "soft", Intervention: "do"}
+DIMMED_OPACITY = 0.3
+FINDING_BADGES = {
+    str: "observed",
+    Excluded: "ruled out",
+    Likelihood: "likelihood",
+    Intervention: "do",
+}
+# The type sizes, in pixels of the screen, of a name that stands for its whole node.
+NAME_SIZES = (12, 11, 10, 9, 8, 7)
+NAME_SQUEEZE = 0.78
 
 
-@dataclass(frozen=True, kw_only=True)
-class NodeLook:
-    """All that shows on a node besides the model itself."""
-
-    posterior: Sequence[float] | None = None
-    prior: Sequence[float] | None = None
-    stale: bool = False
-    finding: Finding | None = None
-    selected: bool = False
-    tone: Tone | None = None
-    badge: str = ""
-    hovered_state: int | None = None
-
-
-@cache
-def font(pixels: int, bold: bool = False) -> QFont:
-    made = QFont()
-    made.setPixelSize(pixels)
-    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    # Hinted widths belong to one zoom; unhinted ones hold at all of them.
-    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    return made
+@lru_cache(maxsize=512)
+def box_colours(outline: Outline, theme: Colours) -> tuple[QColor, QColor, float]:
+    """The fill, the line's colour and its width."""
+    fill, line, width = QColor(theme.panel), QColor(theme.border), 1.1
+    if outline.colour is not None:
+        fill, line = _tints(QColor(outline.colour), dark=fill.lightnessF() < 0.5)
+    if outline.tone is not None:
+        fill = QColor(getattr(theme, f"{outline.tone}_soft"))
+        line, width = QColor(getattr(theme, outline.tone)), 1.5
+    if outline.selected:
+        line, width = line if outline.tone == "danger" else QColor(theme.accent), 2.4
+    return fill, line, width
 
 
-def draw_text(painter: QPainter, area: QRectF, text: str, align: Qt.AlignmentFlag = LEFT) -> None:
-    metrics = QFontMetricsF(painter.font())
-    shown = metrics.elidedText(text.replace("\n", " "), Qt.TextElideMode.ElideRight, area.width())
-    painter.drawText(area, align, shown)
+def paint_node(painter: QPainter, item: NodeItem, look: NodeLook) -> None:
+    _paint_box(painter, item.geometry.box, look.outline, RADIUS)
+    _paint_title(painter, item, look)
+    painter.setFont(font(12))
+    for row, state in enumerate(look.rows[: item.geometry.rows]):
+        _paint_state(painter, item, look, row, state)
+    if len(look.rows) < item.geometry.rows:
+        painter.setPen(QColor(colours().muted))
+        rest = len(item.node.states) - len(look.rows)
+        draw_text(painter, item.geometry.state_row(len(look.rows)), f"and {rest:,} less probable")
+    if look.problem is not None:
+        _paint_problem(painter, item.geometry.box.topLeft() + QPointF(2, 1), look)
 
 
-def paint_box(painter: QPainter, box: QRectF, style: NodeStyle, look: NodeLook) -> None:
-    theme = colours()
-    tone = look.tone or ("evidence" if look.finding is not None else None)
-    outline = getattr(theme, tone) if tone else theme.border
-    width = 1.6 if look.tone else 1.1
-    if look.selected and look.tone != "danger":
-        outline, width = theme.accent, 2.2
-    painter.setPen(QPen(QColor(outline), width))
-    painter.setBrush(QColor(getattr(theme, f"{tone}_soft") if tone else theme.panel))
-    painter.drawRoundedRect(box, RADIUS, RADIUS)
+def paint_name(painter: QPainter, item: NodeItem, look: NodeLook, zoom: float) -> None:
+    """From afar: the name alone, as large as the box allows."""
+    painter.scale(1 / zoom, 1 / zoom)
+    box = QRectF(item.geometry.box.topLeft() * zoom, item.geometry.box.size() * zoom)
+    _paint_box(painter, box, look.outline, 3)
+    room = box.adjusted(1.5, 0, -1.5, 0)
+    size, lines = _name_lines(item.title, room.width(), room.height())
+    painter.setFont(font(size))
+    painter.setPen(QColor(colours().text))
+    _draw_lines(painter, room, lines, size, CENTRE, NAME_SQUEEZE)
 
 
-def paint_title(
-    painter: QPainter, geometry: NodeGeometry, node: Node, style: NodeStyle, look: NodeLook
+def _tints(colour: QColor, *, dark: bool) -> tuple[QColor, QColor]:
+    """A fill and a line of the colour's hue, on which the theme's text can still be read."""
+    hue, saturation = colour.hslHueF(), colour.hslSaturationF()
+    if dark:
+        fill = QColor.fromHslF(hue, min(saturation, 0.35), 0.2)
+    else:
+        fill = QColor.fromHslF(hue, saturation, max(colour.lightnessF(), 0.91))
+    return fill, QColor.fromHslF(hue, min(saturation, 0.5), 0.45 if dark else 0.6)
+
+
+@lru_cache(maxsize=4096)
+def _name_lines(title: str, width: float, height: float) -> tuple[int, tuple[str, ...]]:
+    whole, halves = (title,), two_lines(title)
+    # A word is only broken where it cannot be read on one line.
+    between_words = not halves[0][-1:].isalpha() or "".join(halves) != title or halves[1].istitle()
+    tries = [(size, lines) for size in NAME_SIZES for lines in (whole, halves)]
+    tries.sort(key=lambda one: -one[0] + (0 if one[1] is whole or between_words else 2.5))
+    for size, lines in tries:
+        widest = max(width_of(line, font(size)) for line in lines)
+        if widest * (NAME_SQUEEZE if size < 10 else 1) <= width and size * len(lines) <= height:
+            return size, lines
+    return NAME_SIZES[-1], halves if 2 * NAME_SIZES[-1] <= height else whole
+
+
+def _draw_lines(
+    painter: QPainter,
+    area: QRectF,
+    lines: tuple[str, ...],
+    spacing: float,
+    align: float,
+    squeeze: float,
 ) -> None:
-    area, title = geometry.title, title_of(node, style)
-    badge = look.badge or FINDING_BADGES.get(type(look.finding), "")
-    room = area.width() - QFontMetricsF(font(13, True)).horizontalAdvance(title)
-    if badge and QFontMetricsF(font(11)).horizontalAdvance(badge) + 6 < room:
-        painter.setFont(font(11))
-        painter.setPen(QColor(getattr(colours(), look.tone or "evidence")))
-        painter.drawText(area, RIGHT, badge)
+    for index, line in enumerate(lines):
+        shift = (index - (len(lines) - 1) / 2) * spacing
+        draw_text(painter, area.translated(0, shift), line, align, squeeze=squeeze)
+
+
+def _paint_box(painter: QPainter, box: QRectF, outline: Outline, radius: float) -> None:
+    fill, line, width = box_colours(outline, colours())
+    painter.setPen(QPen(line, width))
+    painter.setBrush(fill)
+    painter.drawRoundedRect(box, radius, radius)
+
+
+def _paint_title(painter: QPainter, item: NodeItem, look: NodeLook) -> None:
+    node, style, area = item.node, item.node_style, item.geometry.title
+    title = item.title
+    lines = two_lines(title) if title_lines(node, style) > 1 else (title,)
     painter.setFont(font(13, True))
     painter.setPen(QColor(colours().text))
-    draw_text(painter, area, title)
+    _draw_lines(painter, area, lines, TITLE_LINE, CENTRE if style.compact else LEFT, 0.8)
+    badge = look.badge or _finding_badge(look, compact=style.compact)
+    if not badge:
+        return
+    tone = (look.tone or "muted") if look.badge else finding_tone(look.finding)
+    colour = QColor(getattr(colours(), tone or "muted"))
+    width = width_of(badge, font(11))
+    painter.setFont(font(11))
+    if not style.compact and width + 8 < area.width() - width_of(title, font(13, True)):
+        painter.setPen(colour)
+        draw_text(painter, area, badge, RIGHT)
+        return
+    box, width = item.geometry.box, min(width + 12, item.geometry.box.width() - 16)
+    pill = QRectF(box.right() - 6 - width, box.top() - 9, width, 16)
+    _fill(painter, pill, colour, 8)
+    painter.setPen(QColor(colours().on_accent))
+    draw_text(painter, pill.adjusted(5, 0, -5, 0), badge, CENTRE)
 
 
-def paint_states(painter: QPainter, geometry: NodeGeometry, node: Node, look: NodeLook) -> None:
-    theme, opacity = colours(), painter.opacity()
-    painter.setFont(font(12))
-    for index in range(geometry.shown_states):
-        area, bar = geometry.state_row(index), geometry.bar(index)
-        if index == look.hovered_state:
-            _fill(painter, area.adjusted(-6, 0, 6, 0), theme.accent_soft)
-        _fill(painter, bar, theme.track)
-        painter.setPen(QColor(theme.text))
-        label = QRectF(area.left(), area.top(), geometry.label_width - 4, area.height())
-        draw_text(painter, label, node.states[index])
-        if look.posterior is None:
-            continue
+def _finding_badge(look: NodeLook, *, compact: bool) -> str:
+    """A compact node has no bars to show which state was found."""
+    match look.finding:
+        case str(state) if compact:
+            return f"= {state}"
+        case Intervention(state) if compact:
+            return f"do({state})"
+        case Excluded(states) if compact:
+            return f"≠ {', '.join(states)}"
+    return FINDING_BADGES.get(type(look.finding), "")
+
+
+def _paint_state(painter: QPainter, item: NodeItem, look: NodeLook, row: int, state: int) -> None:
+    theme, geometry, name = colours(), item.geometry, item.node.states[state]
+    area, bar = geometry.state_row(row), geometry.bar(row)
+    if state == look.hovered_state:
+        _fill(painter, area.adjusted(-6, 0, 6, 0), QColor(theme.accent_soft))
+    if state == look.stressed_state:
+        tone = look.tone or "accent"
+        painter.setPen(QPen(QColor(getattr(theme, tone)), 1.3))
+        painter.setBrush(QColor(getattr(theme, f"{tone}_soft")))
+        painter.drawRoundedRect(area.adjusted(-6, 1, 6, -1), 4, 4)
+    _fill(painter, bar, QColor(theme.track))
+    excluded = isinstance(look.finding, Excluded) and name in look.finding.states
+    painter.setPen(QColor(theme.muted if excluded else theme.text))
+    label = QRectF(area.left(), area.top(), geometry.label_width - 4, area.height())
+    draw_text(painter, label, name)
+    if look.posterior is not None:
+        opacity = painter.opacity()
         painter.setOpacity(opacity * (STALE_OPACITY if look.stale else 1))
-        value = look.posterior[index]
-        painter.drawText(area, RIGHT, numbers.percent(value))
-        filled = QRectF(bar.left(), bar.top(), bar.width() * value, bar.height())
-        _fill(painter, filled, theme.accent if look.finding is None else theme.evidence)
-        if look.prior is not None:
-            x = bar.left() + bar.width() * look.prior[index]
-            painter.setPen(QPen(QColor(theme.text), 1.2))
-            painter.drawLine(QLineF(x, bar.top() - 2, x, bar.bottom() + 2))
+        draw_text(painter, area, _number(look.posterior[state], look), RIGHT)
+        _paint_bar(painter, bar, look.posterior[state], look, state)
         painter.setOpacity(opacity)
+    if excluded:
+        painter.setPen(QPen(QColor(theme.evidence), 1.4))
+        painter.drawLine(QLineF(area.left() - 2, bar.center().y(), bar.right(), bar.center().y()))
 
 
-def _fill(painter: QPainter, area: QRectF, colour: str) -> None:
+def _number(probability: float, look: NodeLook) -> str:
+    text = numbers.percent(probability)
+    if not look.approximate:
+        return text
+    return f"≈{probability:.0%}" if text[0] in "<>" else f"≈{text}"
+
+
+def _paint_bar(painter: QPainter, bar: QRectF, value: float, look: NodeLook, state: int) -> None:
+    theme = colours()
+    if value > 0:
+        filled = QRectF(bar.left(), bar.top(), bar.width() * value, bar.height())
+        _fill(painter, filled, QColor(getattr(theme, finding_tone(look.finding) or "accent")))
+    if look.prior is not None:
+        x = bar.left() + bar.width() * look.prior[state]
+        painter.setPen(QPen(QColor(theme.text), 1.2))
+        painter.drawLine(QLineF(x, bar.top() - 2, x, bar.bottom() + 2))
+
+
+def _paint_problem(painter: QPainter, centre: QPointF, look: NodeLook) -> None:
+    unfinished = look.problem == "unfinished"
+    sign = QRectF(centre.x() - 7, centre.y() - 7, 14, 14)
+    _fill(painter, sign, QColor(colours().danger if unfinished else colours().evidence), 7)
+    painter.setFont(font(11, True))
+    painter.setPen(QColor(colours().on_accent))
+    draw_text(painter, sign, "!" if unfinished else "?", CENTRE)
+
+
+def _fill(painter: QPainter, area: QRectF, colour: QColor, radius: float = 3) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
-    painter.drawRoundedRect(area, 3, 3)
+    painter.setBrush(colour)
+    painter.drawRoundedRect(area, radius, radius)

@@ -1,12 +1,14 @@
 """Widgets that float over the canvas at their own size, whatever the zoom."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtCore import QEvent, QObject, QRect, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QRegion
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
-from ..widgets import column, label, named, styled
+from ..document import Document
+from ..widgets import clear_layout, column, icon_button, label, named, row, styled
 
 GAP = 10
 
@@ -23,22 +25,69 @@ class Callout(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         styled(self, "danger-box").hide()
 
-    def show_beside(self, anchor: QRect, heading: str, text: str) -> None:
+    def show_beside(self, anchor: QRect, heading: str, text: str, avoid: Sequence[QRect]) -> None:
+        """As near to the anchor as it can be while covering the least of what to avoid."""
         self.heading.setText(heading)
         self.text.setText(text)
         room = self._over.rect().adjusted(GAP, GAP, -GAP, -GAP)
         wanted = max(self.fontMetrics().horizontalAdvance(text), self.heading.sizeHint().width())
         width = min(wanted + 24, 420, room.width())
         box = QRect(0, 0, width, self.heightForWidth(width))
-        corners = (
-            QPoint(anchor.right() + GAP, anchor.top()),
-            QPoint(anchor.left() - GAP - width, anchor.top()),
-            QPoint(anchor.left(), anchor.top() - GAP - box.height()),
-            QPoint(anchor.left(), anchor.bottom() + GAP),
-        )
-        fitting = (corner for corner in corners if room.contains(box.translated(corner)))
-        self.setGeometry(box.translated(next(fitting, room.topLeft())))
+        spots = [
+            box.translated(x, y)
+            for x in range(room.left(), max(room.right() - width, room.left()) + 1, 20)
+            for y in range(room.top(), max(room.bottom() - box.height(), room.top()) + 1, 12)
+        ]
+        spots.sort(key=lambda spot: (spot.center() - anchor.center()).manhattanLength())
+        taken = QRegion()
+        for one in avoid:
+            taken += one.adjusted(-3, -3, 3, 3)
+        beside = [spot for spot in spots if not spot.intersects(anchor)] or spots
+        self.setGeometry(next((spot for spot in beside if not taken.intersects(spot)), beside[0]))
         self.show()
+        self.raise_()
+
+
+class Legend(QWidget):
+    """A pill for each layer of marks that has a legend, with a button that removes the layer."""
+
+    def __init__(self, over: QWidget, document: Document) -> None:
+        super().__init__(over)
+        self._over, self._document = over, document
+        self._pills = column(spacing=4)
+        self.texts: dict[str, str] = {}
+        self.setLayout(self._pills)
+        self.hide()
+        over.installEventFilter(self)
+        document.marks_changed.connect(self._follow)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _follow(self) -> None:
+        texts = {layer: one.legend for layer, one in self._document.marks.items() if one.legend}
+        if texts == self.texts:
+            return
+        self.texts = texts
+        clear_layout(self._pills)
+        for layer, text in texts.items():
+            close = icon_button("close", "Remove", partial(self._document.set_marks, layer, None))
+            pill = styled(QFrame(), "info-box")
+            pill.setLayout(line := row(label(text, wrap=True), close))
+            line.setContentsMargins(10, 3, 4, 3)
+            line.setStretch(0, 1)
+            self._pills.addWidget(pill)
+            pill.show()
+        self.setVisible(bool(texts))
+        self._place()
+
+    def _place(self) -> None:
+        wanted = max(map(self.fontMetrics().horizontalAdvance, self.texts.values()), default=0)
+        width = min(wanted + 56, self._over.width() * 2 // 3)
+        height = self.heightForWidth(width)
+        self.setGeometry(GAP, self._over.height() - GAP - height, width, height)
 
 
 class InlineEditor(QLineEdit):

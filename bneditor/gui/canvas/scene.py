@@ -1,128 +1,143 @@
-"""Keeps one item for each node and arc of the document."""
+"""The picture of a document, kept up to date with it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtWidgets import QGraphicsScene
+from PySide6.QtCore import QPointF, QTimer, Signal
 
-from ...model import Network, Node
-from ...model.arrays import Floats
-from ...model.changes import changes
+from ...model import Network, Node, edits
 from ..beliefs import Beliefs
 from ..document import Document
-from ..marks import Arc, Marks, merged
-from ..theme import colours
-from .geometry import arc_line, distance_to_line
-from .items import ArcItem, NodeItem
-from .node_painter import NodeLook
+from ..marks import merged
+from .items import BoxItem, CaptionItem, NodeItem
+from .looks import Looks, NodeLook
+from .picture import Picture
+
+# The time for routing within a frame; what is left is done between events.
+ROUTING_SECONDS = 0.004
 
 
-class CanvasScene(QGraphicsScene):
+class CanvasScene(Picture):
+    changed = Signal()
+    rearranged = Signal()  # by an edit or by marks, and not during a drag
+
     def __init__(self, document: Document, beliefs: Beliefs) -> None:
         super().__init__(document)
-        # Moving items would keep rebuilding an index.
-        self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.document, self.beliefs = document, beliefs
-        self.nodes: dict[int, NodeItem] = {}
-        self.arcs: dict[Arc, ArcItem] = {}
-        self.hovered_state: tuple[int, int] | None = None
-        self._arcs_at: dict[int, set[Arc]] = {}
-        self._marks = Marks()
-        self._selected: set[int] = set()
-        self._stressed: set[Arc] = set()
+        self._hovered_state: tuple[int, int] | None = None
+        self._marks = merged(document.marks)
+        self._looks: Looks | None = None
+        self._router = QTimer(self, singleShot=True, interval=1)
+        self._router.timeout.connect(self._route_on)
         document.changed.connect(self._follow)
+        document.marks_changed.connect(self._follow_marks)
         document.selection_changed.connect(self._restyle)
-        document.marks_changed.connect(self._restyle)
-        beliefs.changed.connect(self.update)
-        self._follow(Network(), document.network)
+        document.evidence_changed.connect(self._restyle)
+        beliefs.changed.connect(self._restyle)
+        self._follow()
 
-    def bounds(self) -> QRectF:
-        return self.itemsBoundingRect()
-
-    def node_at(self, point: QPointF, reach: float = 0) -> NodeItem | None:
-        area = QRectF(point.x() - reach, point.y() - reach, 2 * reach + 0.01, 2 * reach + 0.01)
-        near = self.nodes_in(area)
-        return next((item for item in near if item.box.contains(point)), near[0] if near else None)
-
-    def nodes_in(self, area: QRectF) -> list[NodeItem]:
-        """The topmost first."""
-        return [item for item in self.items(area) if isinstance(item, NodeItem)]
-
-    def arc_at(self, point: QPointF, reach: float) -> Arc | None:
-        distances = {arc: distance_to_line(item.line(), point) for arc, item in self.arcs.items()}
-        nearest = min(distances, key=distances.__getitem__, default=None)
-        return nearest if nearest is not None and distances[nearest] <= reach else None
-
-    def place(self, positions: Mapping[int, QPointF]) -> None:
-        """Move items without an edit, as during a drag."""
-        for key, position in positions.items():
-            self.nodes[key].setPos(position)
-        self._route(positions)
-
-    def follow_theme(self) -> None:
-        self._style_arcs(self.arcs)
+    @property
+    def looks(self) -> Looks:
+        if self._looks is None:
+            document, selection = self.document, self.document.selection
+            self._looks = Looks(
+                network=self.network,
+                evidence=document.evidence,
+                reading=self.beliefs.reading,
+                marks=self._marks,
+                stale=self.beliefs.stale,
+                selected_nodes=set(selection.nodes),
+                selected_arcs=set(selection.arcs),
+                selected_captions=selection.captions,
+                drafts={key for key, rows in document.drafts.items() if rows},
+                hovered_state=self._hovered_state,
+            )
+        return self._looks
 
     def look_of(self, node: Node) -> NodeLook:
-        reading, finding = self.beliefs.reading, self.document.evidence.get(node.name)
+        return self.looks.node(node)
 
-        def fitting(values: Mapping[int, Floats]) -> list[float] | None:
-            found = values.get(node.id)
-            return found.tolist() if found is not None and len(found) == len(node.states) else None
+    def hover(self, state: tuple[int, int] | None) -> None:
+        if state != self._hovered_state:
+            self._hovered_state = state
+            self._restyle()
 
-        shows_prior = reading is not None and reading.evidence and finding is None
-        hovered = self.hovered_state
-        return NodeLook(
-            posterior=fitting(reading.posteriors) if reading else None,
-            prior=fitting(reading.priors) if reading and shows_prior else None,
-            stale=self.beliefs.stale,
-            finding=finding,
-            selected=node.id in self._selected,
-            tone=self._marks.nodes.get(node.id),
-            badge=self._marks.badges.get(node.id, ""),
-            hovered_state=hovered[1] if hovered and hovered[0] == node.id else None,
+    def selected_items(self) -> list[BoxItem]:
+        selection = self.document.selection
+        return [
+            *(item for item in self.captions if item.index in selection.captions),
+            *(self.nodes[key] for key in selection.nodes if self.shows(key)),
+        ]
+
+    def select(self, *items: BoxItem, keep_arcs: bool = False) -> None:
+        self.document.select(
+            [item.node.id for item in items if isinstance(item, NodeItem)],
+            self.document.selection.arcs if keep_arcs else (),
+            [item.index for item in items if isinstance(item, CaptionItem)],
         )
 
-    def _follow(self, before: Network, after: Network) -> None:
-        found = changes(before, after)
+    def place(self, positions: Mapping[BoxItem, QPointF]) -> None:
+        super().place(positions)
+        self._route()
+        self.changed.emit()
 
-        def arcs_into(network: Network, keys: Iterable[int]) -> set[Arc]:
-            return {(parent, key) for key in keys for parent in network.by_id[key].parent_ids}
+    def put_back(self, items: Collection[BoxItem]) -> None:
+        """Undo `place`."""
+        homes = {
+            item: self.displaced.get(item.node.id) or item.node_style.position or (0, 0)
+            for item in items
+            if isinstance(item, NodeItem)
+        }
+        self.show(self.network, self._marks)
+        self.place({item: QPointF(*home) for item, home in homes.items()})
 
-        old = arcs_into(before, found.edited | found.removed)
-        new = arcs_into(after, found.edited | found.added)
-        for arc in old - new:
-            self.removeItem(self.arcs.pop(arc))
-            for end in arc:
-                self._arcs_at[end].remove(arc)
-        for key in found.removed:
-            self.removeItem(self.nodes.pop(key))
-            del self._arcs_at[key]
-        for key in sorted(found.added):
-            self.nodes[key] = NodeItem(after.by_id[key], after.diagram.style(key), self.look_of)
-            self._arcs_at[key] = set()
-            self.addItem(self.nodes[key])
-        for key in found.edited | found.restyled:
-            self.nodes[key].show_version(after.by_id[key], after.diagram.style(key))
-        for arc in new - old:
-            self.arcs[arc] = ArcItem()
-            self.addItem(self.arcs[arc])
-            for end in arc:
-                self._arcs_at[end].add(arc)
-        self._style_arcs(new - old)
-        self._route(found.added | found.edited | found.restyled)
+    def keep_places(self, items: Collection[BoxItem]) -> None:
+        """Make `place` an edit; a node that marks have displaced moves only in those marks."""
+        nodes = {i.node.id: (i.x(), i.y()) for i in items if isinstance(i, NodeItem)}
+        notes = {i.index: (i.x(), i.y()) for i in items if isinstance(i, CaptionItem)}
+        moved = {self.nodes[k].node.name: at for k, at in nodes.items() if k not in self.displaced}
 
-    def _route(self, keys: Iterable[int]) -> None:
-        for parent, child in {arc for key in keys for arc in self._arcs_at[key]}:
-            self.arcs[parent, child].follow(arc_line(self.nodes[parent].box, self.nodes[child].box))
+        def move(network: Network) -> Network:
+            captions = [
+                replace(caption, position=notes.get(index, caption.position))
+                for index, caption in enumerate(network.diagram.captions)
+            ]
+            return edits.set_captions(edits.move_variables(network, moved), captions)
+
+        if moved or notes:
+            self.document.edit("Move", move)
+        for layer, marks in self.document.marks.items():
+            if nodes.keys() & marks.positions.keys():
+                positions = {key: nodes.get(key, at) for key, at in marks.positions.items()}
+                self.document.set_marks(layer, replace(marks, positions=positions))
+
+    def _follow(self) -> None:
+        self.show(self.document.network, self._marks)
+        self._route()
+        self._restyle()
+        self.rearranged.emit()
+
+    def _follow_marks(self) -> None:
+        self._marks = marks = merged(self.document.marks)
+        if (marks.hidden, marks.positions) == (self.hidden, self.displaced):
+            self._restyle()
+            return
+        self._follow()
+        # What cannot be seen must not be deleted or moved by accident.
+        arcs = [arc for arc in self.document.selection.arcs if arc in self.arcs]
+        captions = self.document.selection.captions if self.captions else ()
+        self.document.select(filter(self.shows, self.document.selection.nodes), arcs, captions)
 
     def _restyle(self) -> None:
-        self._marks = merged(self.document.marks)
-        self._selected = set(self.document.selection.nodes)
-        was, self._stressed = self._stressed, {*self.document.selection.arcs, *self._marks.arcs}
-        self._style_arcs((was | self._stressed) & self.arcs.keys())
-        self.update()
+        self._looks = None
+        self.changed.emit()
 
-    def _style_arcs(self, arcs: Iterable[Arc]) -> None:
-        for arc in arcs:
-            tone = self._marks.arcs.get(arc, "accent") if arc in self._stressed else "arc"
-            self.arcs[arc].set_look(getattr(colours(), tone), 1.4 if tone == "arc" else 2.2)
+    def _route(self) -> None:
+        self.route_arcs(ROUTING_SECONDS)
+        if self.unrouted:
+            self._router.start()
+
+    def _route_on(self) -> None:
+        self._route()
+        if not self.unrouted:
+            self.changed.emit()

@@ -1,187 +1,323 @@
 """The canvas widget: it turns mouse and keys into gestures and edits."""
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+)
+from PySide6.QtWidgets import QMenu, QToolTip
 
-from ...model import Network, edits
+from ...model import BNError, Node
 from ..beliefs import Beliefs
 from ..document import Document
 from ..theme import colours
-from ..widgets import named
+from ..widgets import named, tooltip
+from . import editing
 from .arc_gesture import DrawArc
-from .camera import Camera
+from .camera import DOT_SPACING, Camera
 from .geometry import nearest_on_border
-from .gestures import Gesture, MoveOrClick, Pan, RubberBand
-from .items import DETAIL_ZOOM, NodeItem
-from .overlays import Callout, InlineEditor
+from .gestures import Gesture, Move, MoveOrClick, Pan, RubberBand, toggled
+from .items import BoxItem, NodeItem
+from .overlays import Callout, InlineEditor, Legend
+from .overview import Overview
+from .painting import DETAIL_ZOOM, ScreenPainter
 from .scene import CanvasScene
+from .tips import arc_tip, node_tip
 
+Key, Modifier = Qt.Key, Qt.KeyboardModifier
 REACH_PIXELS = 7
-EXTEND = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+NUDGE = 10
+EXTEND = Modifier.ShiftModifier | Modifier.ControlModifier
+ARROWS: dict[int, QPointF] = {
+    Key.Key_Left: QPointF(-1, 0),
+    Key.Key_Right: QPointF(1, 0),
+    Key.Key_Up: QPointF(0, -1),
+    Key.Key_Down: QPointF(0, 1),
+}
 EMPTY_HINT = "Double-click to add a node.\nDrag from a node's edge to another to draw an arc."
 
 
 class CanvasView(Camera):
+    # The menu, the node's id or None, and the index of the state under the pointer or None.
+    context_menu_opening = Signal(QMenu, object, object)
+    # A hidden node's id, for whoever hid it: the user asks to see it.
+    hidden_node_wanted = Signal(object)
+
     def __init__(self, document: Document, beliefs: Beliefs) -> None:
         super().__init__()
         self.document = document
         self.items_shown = CanvasScene(document, beliefs)
-        self.setScene(self.items_shown)
+        self.overview = Overview(self, self.items_shown)
+        self.legend = Legend(self, document)
         self.callout, self.editor = Callout(self), InlineEditor(self)
+        self.snapping = False
+        self._painter = ScreenPainter()
         self._gesture: Gesture | None = None
         self._handle: QPointF | None = None
+        self._pointer = QPointF()
+        self._menu_point: QPointF | None = None
         self._space_held = False
-        named(self, "Network canvas").setMouseTracking(True)
+        self._scroller = QTimer(self, interval=20)
+        self._scroller.timeout.connect(self._scroll_after_pointer)
+        named(self, "Network canvas").viewport().setMouseTracking(True)
+        # A file that is dropped here is for the window to open.
+        self.setAcceptDrops(False)
         self.moved.connect(self.editor.finish)
+        self.items_shown.changed.connect(self.viewport().update)
         document.loaded.connect(self.fit)
         document.changed.connect(self._interrupt)
 
     @property
     def reach(self) -> float:
         """How near the pointer must be to an edge or an arc, in the scene."""
-        return REACH_PIXELS / self.zoom
+        return min(REACH_PIXELS / self.zoom, 4 * REACH_PIXELS)
 
     def fit(self) -> None:
         self.show_area(self.items_shown.bounds())
 
     def reveal(self, node_id: int) -> None:
         """Bring a node into view, large enough to read."""
+        if not self.items_shown.shows(node_id):
+            self.hidden_node_wanted.emit(node_id)
         box = self.items_shown.nodes[node_id].box
-        if self.zoom < DETAIL_ZOOM or not self.visible_area().contains(box):
-            self.zoom_by(1 / self.zoom if self.zoom < DETAIL_ZOOM else 1)
-            self.centerOn(box.center())
+        if self.zoom < DETAIL_ZOOM:
+            self.zoom_by(1 / self.zoom)
+            self.look_at(box.center())
+        self.bring_into_view(box)
+
+    def bring_into_view(self, area: QRectF) -> None:
+        if not self.visible_area().contains(area):
+            self.look_at(area.center())
+
+    def insertion_point(self) -> QPointF:
+        """Where the context menu was opened, or else the middle of the view."""
+        return self.visible_area().center() if self._menu_point is None else self._menu_point
 
     def state_at(self, item: NodeItem, point: QPointF) -> int | None:
-        return item.geometry.state_at(point - item.pos()) if self.zoom >= DETAIL_ZOOM else None
+        row, states = item.geometry.row_at(point - item.pos()), self.items_shown.look_of(item.node)
+        shown = self.zoom >= DETAIL_ZOOM and row is not None and row < len(states.rows)
+        return states.rows[row] if shown and row is not None else None
+
+    def toggle_state(self, node: Node, index: int, *, exclude: bool = False) -> None:
+        finding = toggled(self.document.evidence.get(node.name), node, index, exclude=exclude)
+        try:
+            self.document.set_finding(node.name, finding)
+        except BNError as refusal:
+            self.document.notify(str(refusal), "danger")
 
     def call_out(self, item: NodeItem, heading: str, text: str) -> None:
-        self.callout.show_beside(self.to_view(item.box), heading, text)
+        others = [self.to_view(one.box) for one in self.items_shown.nodes_in(self.visible_area())]
+        self.callout.show_beside(self.to_view(item.box), heading, text, others)
 
-    def add_node(self, point: QPointF | None = None) -> None:
-        self.editor.finish()
-        point = self._free_spot() if point is None else point
-        name = edits.unused_name(self.document.network, "Node")
-        position = (round(point.x()), round(point.y()))
-        if self.document.edit("Add Node", lambda n: edits.add_variable(n, name, position=position)):
-            self.document.select([self.document.network[name].id])
-            self.rename_current()
+    def nudge(self, direction: QPointF) -> None:
+        move = Move(self, QPointF())
+        move.shift_to(direction * self._nudge_step)
+        move.end(QPointF())
 
-    def rename_current(self) -> None:
-        if (node := self.document.current) is None:
-            return
-        self.fitted = None
-        self.reveal(node.id)
-        item = self.items_shown.nodes[node.id]
-        area = self.to_view(item.geometry.title.translated(item.pos()).adjusted(-7, 0, 7, 0))
+    def select_towards(self, direction: QPointF, *, extend: bool = False) -> None:
+        """Go to the nearest item that way; with nothing selected, to the middle of the view."""
+        scene = self.items_shown
+        chosen = scene.selected_items()
+        origin = chosen[-1].pos() if chosen else self.visible_area().center()
 
-        def rename(name: str) -> bool:
-            return name == node.name or self.document.edit(
-                "Rename", lambda network: edits.rename_variable(network, node.name, name)
-            )
+        def ahead(item: BoxItem) -> float:
+            return QPointF.dotProduct(item.pos() - origin, direction)
 
-        self.editor.open(area, node.name, rename)
+        def effort(item: BoxItem) -> float:
+            distance = (item.pos() - origin).manhattanLength()
+            return 2 * distance - ahead(item) if chosen else distance
 
-    def delete_selection(self) -> None:
-        selection, names = self.document.selection, self.document.selected_names
+        items = [item for item in (*scene.shown, *scene.captions) if not chosen or ahead(item) > 1]
+        if (found := min(items, key=effort, default=None)) is not None:
+            scene.select(*(item for item in chosen if extend and item is not found), found)
+            self.bring_into_view(found.box)
 
-        def delete(network: Network) -> Network:
-            for parent, child in selection.arcs:
-                nodes = network.by_id
-                network = edits.remove_arc(network, nodes[parent].name, nodes[child].name)
-            return edits.remove_variables(network, *names)
+    def open_context_menu(self, at: QPoint | None = None) -> None:
+        """For what is at a point of the view or, without one, for the selection."""
+        self._cancel_gesture()
+        node, state, point = self.document.current, None, None
+        if at is None:
+            chosen = self.items_shown.selected_items()
+            if chosen:
+                self.bring_into_view(chosen[-1].box)
+            at = self.mapFromScene(chosen[-1].pos()) if chosen else self.rect().center()
+        else:
+            point = self.to_scene(QPointF(at))
+            item = self._select_for_menu(point)
+            node, state = (item.node, self.state_at(item, point)) if item else (None, None)
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._menu_point = point
+        menu.destroyed.connect(self._forget_menu)
+        self.context_menu_opening.emit(menu, None if node is None else node.id, state)
+        menu.popup(self.viewport().mapToGlobal(at))
 
-        self.document.edit("Delete", delete)
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+        self.open_context_menu(event.pos() if by_mouse else None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.fitted, self._handle = None, None
         self._cancel_gesture()
         point = self.to_scene(event.position())
-        if event.button() != Qt.MouseButton.LeftButton or self._space_held:
+        if event.button() == Qt.MouseButton.MiddleButton or self._space_held:
             self._gesture = Pan(self, point)
-        else:
-            self._gesture = self._gesture_at(point, extend=bool(event.modifiers() & EXTEND))
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self._gesture = self._gesture_at(point, event.modifiers())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point = self.to_scene(event.position())
+        self._pointer = event.position()
         if self._gesture is None:
-            self._hover(point)
-        else:
-            self._gesture.move(point)
+            self._hover(self.to_scene(self._pointer))
+        elif event.buttons():
+            self._gesture.move(self.to_scene(self._pointer))
             self.viewport().update()
+            if self._gesture and self._gesture.scrolls and not self._scroller.isActive():
+                self._scroller.start()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        gesture, self._gesture = self._gesture, None
-        if gesture is not None:
-            gesture.end(self.to_scene(event.position()))
-            self.viewport().update()
+        self._end_gesture(self.to_scene(event.position()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        point = self.to_scene(event.position())
-        item = self.items_shown.node_at(point)
+        point, scene = self.to_scene(event.position()), self.items_shown
+        item = scene.node_at(point) or scene.caption_at(point)
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers() & EXTEND
-        if not plain or (item is not None and self.state_at(item, point) is not None):
+        if not plain or (isinstance(item, NodeItem) and self.state_at(item, point) is not None):
             self.mousePressEvent(event)
         elif item is None:
-            self.add_node(point)
+            editing.add_node(self, point)
         else:
-            self.document.select([item.node.id])
-            self.rename_current()
+            scene.select(item)
+            editing.rename(self)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._handle = self.items_shown.hovered_state = None
+        self._handle = None
+        self.items_shown.hover(None)
         self.viewport().update()
 
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        """The release of a held key will go elsewhere."""
+        self._space_held = False
+        if type(self._gesture) is Move:
+            self._end_gesture(QPointF())
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space:
+        key, node = event.key(), self.document.current
+        commanding = event.modifiers() & (Modifier.ControlModifier | Modifier.MetaModifier)
+        if key == Key.Key_Space:
             self._space_held = True
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
-        elif event.key() != Qt.Key.Key_Escape:
-            super().keyPressEvent(event)
-        elif self._gesture is None:
-            self.document.select()
+        elif key == Key.Key_Escape:
+            self._escape()
+        elif key in ARROWS and not commanding:
+            self._arrow(ARROWS[key], fine=bool(event.modifiers() & Modifier.ShiftModifier))
+        elif node and not commanding and 0 <= key - Key.Key_1 < min(len(node.states), 9):
+            exclude = bool(event.modifiers() & Modifier.AltModifier)
+            self.toggle_state(node, key - Key.Key_1, exclude=exclude)
         else:
-            self._cancel_gesture()
+            event.ignore()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+        if event.isAutoRepeat():
+            return
+        if event.key() == Key.Key_Space:
             self._space_held = False
             self.viewport().unsetCursor()
+        elif event.key() in ARROWS and type(self._gesture) is Move:
+            self._end_gesture(QPointF())
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange and self.scene() is not None:
-            self.items_shown.follow_theme()
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            text = self._tip_at(self.to_scene(QPointF(event.pos())))
+            QToolTip.showText(event.globalPos(), tooltip(text), self.viewport())
+            return True
+        return super().viewportEvent(event)
 
-    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+    def paint_scene(self, painter: QPainter, area: QRectF) -> None:
+        scene = self.items_shown
+        self._painter.paint(painter, scene, scene.looks, area, self.zoom)
         if self._gesture is not None:
             self._gesture.paint(painter)
         if self._handle is not None:
             painter.setPen(QPen(QColor(colours().panel), 1.5 / self.zoom))
             painter.setBrush(QColor(colours().accent))
             painter.drawEllipse(self._handle, 5 / self.zoom, 5 / self.zoom)
-        if not self.document.network:
+        if not (scene.nodes or scene.captions):
             painter.resetTransform()
             painter.setPen(QColor(colours().muted))
             painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, EMPTY_HINT)
 
-    def _gesture_at(self, point: QPointF, *, extend: bool) -> Gesture | None:
-        selection = self.document.selection
-        item = self.items_shown.node_at(point, self.reach)
+    @property
+    def _nudge_step(self) -> int:
+        return DOT_SPACING if self.snapping else NUDGE
+
+    def _arrow(self, direction: QPointF, *, fine: bool) -> None:
+        """A key that is held down makes one step to undo."""
+        if not self.items_shown.selected_items():
+            self.scroll_by(direction * 60)
+            return
+        self.fitted, self._handle = None, None
+        self._gesture = move = self._gesture or Move(self, QPointF())
+        if type(move) is Move:
+            move.shift_to(move.shift + direction * (1 if fine else self._nudge_step))
+
+    def _escape(self) -> None:
+        if self._gesture is not None:
+            self._cancel_gesture()
+        elif self.legend.texts:
+            self.document.set_marks(list(self.legend.texts)[-1], None)
+        else:
+            self.document.select()
+
+    def _gesture_at(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> Gesture | None:
+        scene, selection = self.items_shown, self.document.selection
+        extend = bool(modifiers & EXTEND)
+        item = scene.node_at(point, self.reach) or scene.caption_at(point)
         if item is not None and extend:
-            others = [key for key in selection.nodes if key != item.node.id]
-            was_selected = item.node.id in selection.nodes
-            self.document.select(
-                others if was_selected else [*others, item.node.id], selection.arcs
-            )
+            chosen = scene.selected_items()
+            others = [one for one in chosen if one is not item]
+            scene.select(*(others if item in chosen else [*others, item]), keep_arcs=True)
             return None
+        if isinstance(item, NodeItem) and self._edge_point(item, point) is not None:
+            return DrawArc(self, point, item)
         if item is not None:
-            on_edge = self._edge_point(item, point) is not None
-            return (DrawArc if on_edge else MoveOrClick)(self, point, item)
-        if (arc := self.items_shown.arc_at(point, self.reach)) is not None:
-            arcs = set(selection.arcs) ^ {arc} if extend else {arc}
-            self.document.select(selection.nodes if extend else (), sorted(arcs))
+            return MoveOrClick(self, point, item, exclude=bool(modifiers & Modifier.AltModifier))
+        if (arc := scene.arc_at(point, REACH_PIXELS / self.zoom)) is None:
+            return RubberBand(self, point, extend=extend)
+        if extend:
+            arcs = sorted(set(selection.arcs) ^ {arc})
+            self.document.select(selection.nodes, arcs, selection.captions)
             return None
-        return RubberBand(self, point, extend=extend)
+        # A drag that happens to start on an arc is still a rubber band.
+        band = RubberBand(self, point, extend=False)
+        self.document.select(arcs=[arc])
+        return band
+
+    def _select_for_menu(self, point: QPointF) -> NodeItem | None:
+        scene = self.items_shown
+        item = scene.node_at(point) or scene.caption_at(point)
+        if item is not None:
+            chosen = scene.selected_items()
+            scene.select(*(one for one in chosen if item in chosen and one is not item), item)
+        else:
+            arc = scene.arc_at(point, REACH_PIXELS / self.zoom)
+            self.document.select(arcs=[] if arc is None else [arc])
+        return item if isinstance(item, NodeItem) else None
+
+    def _forget_menu(self) -> None:
+        self._menu_point = None
+
+    def _tip_at(self, point: QPointF) -> str:
+        if (item := self.items_shown.node_at(point)) is not None:
+            return node_tip(self.document, item, self.state_at(item, point))
+        arc = self.items_shown.arc_at(point, REACH_PIXELS / self.zoom)
+        return "" if arc is None else arc_tip(self.document.network, arc)
 
     def _edge_point(self, item: NodeItem, point: QPointF) -> QPointF | None:
         """The place on the border to draw from, unless the pointer is well inside."""
@@ -193,22 +329,28 @@ class CanvasView(Camera):
         item = self.items_shown.node_at(point, self.reach)
         handle = self._edge_point(item, point) if item else None
         state = self.state_at(item, point) if item and handle is None else None
-        hovered = (item.node.id, state) if item and state is not None else None
-        if (handle, hovered) != (self._handle, self.items_shown.hovered_state):
-            self._handle, self.items_shown.hovered_state = handle, hovered
+        self.items_shown.hover((item.node.id, state) if item and state is not None else None)
+        if handle != self._handle:
+            self._handle = handle
             self.viewport().update()
         if not self._space_held:
             shapes = Qt.CursorShape
-            over_state = shapes.PointingHandCursor if hovered else shapes.ArrowCursor
+            over_state = shapes.ArrowCursor if state is None else shapes.PointingHandCursor
             self.viewport().setCursor(over_state if handle is None else shapes.CrossCursor)
 
-    def _free_spot(self) -> QPointF:
-        """The nearest place to the middle of the view that has room for a new node."""
-        centre, room = self.visible_area().center(), QRectF(-110, -55, 220, 110)
-        steps = [QPointF(x * 115, y * 60) for y in range(-8, 9) for x in range(-8, 9)]
-        spots = (centre + step for step in sorted(steps, key=QPointF.manhattanLength))
-        free = (spot for spot in spots if not self.items_shown.nodes_in(room.translated(spot)))
-        return next(free, centre)
+    def _scroll_after_pointer(self) -> None:
+        view = QRectF(self.viewport().rect())
+        if self._gesture is None or view.contains(self._pointer):
+            self._scroller.stop()
+            return
+        self.scroll_by((self._pointer - nearest_on_border(view, self._pointer)) / 3)
+        self._gesture.move(self.to_scene(self._pointer))
+
+    def _end_gesture(self, point: QPointF) -> None:
+        gesture, self._gesture = self._gesture, None
+        if gesture is not None:
+            gesture.end(point)
+            self.viewport().update()
 
     def _cancel_gesture(self) -> None:
         gesture, self._gesture = self._gesture, None

@@ -6,6 +6,7 @@ from PySide6.QtGui import QKeySequence
 
 from ...layout import arrange
 from .. import prompts
+from ..canvas import editing as editing_canvas
 from ..window import MainWindow
 
 Keys = QKeySequence.StandardKey
@@ -26,12 +27,18 @@ def install(window: MainWindow) -> None:
     edit(
         "delete",
         "&Delete",
-        canvas.delete_selection,
+        partial(editing_canvas.delete_selection, canvas),
         keys=[Keys.Delete, "Backspace"],
         icon="delete",
         when=lambda: document.selection,
     )
-    edit("rename", "Re&name", canvas.rename_current, keys=["F2"], when=lambda: document.current)
+    edit(
+        "rename",
+        "Re&name",
+        partial(editing_canvas.rename, canvas),
+        keys=["F2"],
+        when=lambda: document.current,
+    )
     edit(
         "select-all",
         "Select &All",
@@ -51,7 +58,7 @@ def install(window: MainWindow) -> None:
     network(
         "add-node",
         "Add &Node",
-        canvas.add_node,
+        partial(editing_canvas.add_node, canvas),
         keys=["Ctrl+Shift+N", "Insert"],
         icon="add-node",
         tip="Add a node; or double-click the canvas",

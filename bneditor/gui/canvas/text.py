@@ -1,0 +1,65 @@
+"""Fits names into the room that they have. A name is always plain text."""
+
+import re
+from functools import cache, lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+MOST_LETTERS = 300
+# These have no glyph, and most of them would make an SVG file invalid.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_WORD_START = re.compile(r"(?<=[ _./-])(?=\S)|(?<=[a-z])(?=[A-Z0-9])")
+
+
+@cache
+def font(pixels: int, bold: bool = False) -> QFont:
+    made = QFont()
+    made.setPixelSize(pixels)
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    # Hinted widths belong to one zoom; unhinted ones hold at all of them.
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    # A ligature would hide "fi" from a search in an exported figure.
+    made.setFeature(QFont.Tag("liga"), 0)
+    return made
+
+
+def printable(text: str) -> str:
+    short = text if len(text) <= MOST_LETTERS else f"{text[:MOST_LETTERS]}…"
+    return _UNPRINTABLE.sub(" ", short)
+
+
+def width_of(text: str, face: QFont) -> float:
+    return QFontMetricsF(face).horizontalAdvance(printable(text))
+
+
+@lru_cache(maxsize=4096)
+def two_lines(text: str) -> tuple[str, str]:
+    """Halves of about equal length, broken between words where that is nearly as even."""
+    text = printable(text)
+    middle = (len(text) + 1) // 2
+    starts = (found.start() for found in _WORD_START.finditer(text))
+    best = min(starts, key=lambda start: abs(start - middle), default=middle)
+    cut = best if abs(best - middle) <= len(text) / 4 else middle
+    return text[:cut].rstrip(), text[cut:]
+
+
+def draw_text(
+    painter: QPainter, area: QRectF, text: str, align: float = LEFT, *, squeeze: float = 0.85
+) -> None:
+    """One line. If too long it is narrowed, down to `squeeze`, and then loses its middle."""
+    metrics, text = QFontMetricsF(painter.font()), printable(text)
+    width = metrics.horizontalAdvance(text)
+    baseline = area.center().y() + (metrics.ascent() - metrics.descent()) / 2
+    if width <= area.width():
+        painter.drawText(QPointF(area.left() + align * (area.width() - width), baseline), text)
+        return
+    if width * squeeze > area.width():
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width() / squeeze)
+        width = metrics.horizontalAdvance(text)
+    painter.save()
+    painter.translate(area.left(), baseline)
+    painter.scale(min(area.width() / max(width, 1), 1), 1)
+    painter.drawText(QPointF(), text)
+    painter.restore()

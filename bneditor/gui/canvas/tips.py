@@ -1,0 +1,37 @@
+"""What the canvas's tooltips say, as plain text."""
+
+from ...model import Network
+from ...model.evidence import describe_finding
+from ...model.wording import counted
+from ..document import Document
+from ..marks import Arc
+from .items import NodeItem
+
+MOST_NOTE_LETTERS = 800
+
+
+def node_tip(document: Document, item: NodeItem, state: int | None) -> str:
+    node, style = item.node, item.node_style
+    lines = [node.name if item.title == node.name else f"{item.title} ({node.name})"]
+    if state is not None:
+        lines.append(f"{node.states[state]}: click to observe it, Alt+click to rule it out")
+    if node.name in document.evidence:
+        lines.append(describe_finding(node.name, document.evidence[node.name]))
+    if drafts := document.drafts.get(node.id):
+        lines.append(counted(len(drafts), "unfinished row"))
+    if node.unfilled is not None:
+        lines.append(f"{counted(int(node.unfilled.sum()), 'row')} not filled in yet")
+    if notes := style.notes:
+        cut = len(notes) > MOST_NOTE_LETTERS
+        lines += ["", f"{notes[:MOST_NOTE_LETTERS]}…" if cut else notes]
+    return "\n".join(lines)
+
+
+def arc_tip(network: Network, arc: Arc) -> str:
+    lines = [" → ".join(network.by_id[end].name for end in arc)]
+    if (note := network.diagram.arcs.get(arc)) is not None:
+        if note.undecided:
+            lines.append("The data cannot decide this arc's direction")
+        if note.confidence is not None:
+            lines.append(f"Found in {note.confidence:.0%} of bootstrap runs")
+    return "\n".join(lines)
