@@ -39,6 +39,7 @@ def merged(layers: Mapping[str, Marks]) -> Marks:
     """Later layers are drawn over earlier ones."""
     every = list(layers.values())
     return Marks(
+        legend="\n".join(marks.legend for marks in every if marks.legend),
         nodes={key: tone for marks in every for key, tone in marks.nodes.items()},
         badges={key: text for marks in every for key, text in marks.badges.items()},
         states={key: state for marks in every for key, state in marks.states.items()},

@@ -71,7 +71,7 @@ def add_caption(view: CanvasView) -> None:
         captions = [*document.network.diagram.captions, Caption(text, (at.x(), at.y()))]
         document.edit("Add Note", lambda network: edits.set_captions(network, captions))
         document.select(captions=[len(captions) - 1])
-        view.bring_into_view(view.items_shown.captions[-1].box)
+        view.bring_into_view(QRectF(at, at))
 
 
 def edit_caption(view: CanvasView, index: int) -> None:

@@ -92,7 +92,7 @@ class CanvasView(Camera):
         self.bring_into_view(box)
 
     def bring_into_view(self, area: QRectF) -> None:
-        if not self.visible_area().contains(area):
+        if not self.visible_area().contains(area.adjusted(-1, -1, 1, 1)):
             self.look_at(area.center())
 
     def insertion_point(self) -> QPointF:

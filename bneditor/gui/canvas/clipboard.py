@@ -1,0 +1,97 @@
+"""Copied nodes travel as XMLBIF text, between windows and between processes alike."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QPointF
+from PySide6.QtWidgets import QApplication
+
+from ...formats.reading import parse
+from ...formats.registry import recognise
+from ...formats.restoring import restore
+from ...formats.saving import prepare
+from ...layout import make_legible
+from ...model import BNError, edits
+from ..marks import Marks
+from . import editing
+from .camera import DOT_SPACING
+from .picture import Picture
+
+if TYPE_CHECKING:
+    from .view import CanvasView
+
+# How many of the text's first variables are there only as parents of the copied ones.
+OUTSIDERS = "application/x-bneditor-outside-parents"
+
+
+def copy(view: CanvasView) -> bool:
+    """False if nothing is selected that can be copied."""
+    fragment = _selected(view)
+    if fragment is None:
+        return False
+    data = QMimeData()
+    data.setText(prepare(fragment.network, "xmlbif").content.decode())
+    data.setData(OUTSIDERS, b"%d" % (len(fragment.network) - len(fragment.names)))
+    QApplication.clipboard().setMimeData(data)
+    return True
+
+
+def cut(view: CanvasView) -> None:
+    if copy(view):
+        editing.delete_selection(view, "Cut")
+
+
+def paste(view: CanvasView) -> None:
+    """The text of any model file can be pasted too."""
+    data = QApplication.clipboard().mimeData()
+    if data is None or not data.text().strip():
+        raise BNError("there are no nodes on the clipboard")
+    text = data.text().replace("\r\n", "\n")
+    try:
+        form = recognise(text)
+        sheet = parse(text, form)
+        network = restore(sheet, form)
+    except BNError as refusal:
+        raise BNError(f"the clipboard's text cannot be pasted as nodes: {refusal}") from refusal
+    count = bytes(data.data(OUTSIDERS).data())
+    fragment = edits.Fragment(network, network.names[int(count) if count.isdigit() else 0 :])
+    if any(network.style(name).position is None for name in fragment.names):
+        fragment = edits.Fragment(make_legible(network), fragment.names)
+    _insert(view, "Paste", fragment, view.insertion_point())
+    if repairs := sheet.repairs:
+        view.document.notify(f"Pasted with repairs: {repairs[0]}", "warning", repairs)
+
+
+def duplicate(view: CanvasView) -> None:
+    displaced = bool(view.items_shown.displaced)
+    if (fragment := _selected(view)) is not None:
+        _insert(view, "Duplicate", fragment, view.insertion_point() if displaced else None)
+
+
+def _selected(view: CanvasView) -> edits.Fragment | None:
+    document = view.document
+    captions = [document.network.diagram.captions[index] for index in document.selection.captions]
+    if not (captions or document.selection.nodes):
+        return None
+    return edits.copy_variables(document.network, *document.selected_names, captions=captions)
+
+
+def _insert(view: CanvasView, text: str, fragment: edits.Fragment, at: QPointF | None) -> None:
+    """In the nearest free place to `at` or, without one, beside the originals."""
+    document, source, picture = view.document, fragment.network, Picture()
+    outsiders = source.by_id.keys() - {source[name].id for name in fragment.names}
+    picture.show(source, Marks(hidden=frozenset(outsiders)))
+    area = picture.bounds()
+    wanted = QPointF(area.width() / 2 + DOT_SPACING, 0) if at is None else at - area.center()
+    shift = editing.free_place(view, area.translated(wanted)) - area.center()
+    grid = DOT_SPACING if view.snapping else 1
+    offset = (grid * round(shift.x() / grid), grid * round(shift.y() / grid))
+    before = document.network
+    after = edits.paste_variables(before, fragment, offset=offset)
+    document.apply(text, after)
+    document.select(
+        [node.id for node in after.nodes[len(before) :]],
+        captions=range(len(before.diagram.captions), len(after.diagram.captions)),
+    )
+    view.bring_into_view(area.translated(*offset))

@@ -1,0 +1,68 @@
+"""The canvas's context menus. What other features add to them comes after these entries."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from ...layout.sizes import MOST_ROWS
+from ...model import Node
+from ..widgets import menu_text
+from ..window import MainWindow
+
+# Keys of commands, names of submenus with a capital, and "-" for a line.
+CLIPBOARD = ("cut", "copy", "duplicate", "delete")
+ON_NODE = (
+    *("rename", "connect", "Colour", "bars", "boxes", "-"),
+    *("Highlight", "neighbourhood", "-"),
+    *("disconnect", "reverse-arc", "sum-out", "-"),
+    *CLIPBOARD,
+)
+ON_NODES = ("Align", "Arrange", "-")
+ON_ARC = ("reverse-arc", "delete")
+ON_NOTE = ("rename", "-", *CLIPBOARD)
+ON_SHEET = (
+    *("add-node", "add-note", "paste", "select-all", "-"),
+    *("Arrange", "bars", "boxes", "fit", "highlight-nothing", "whole", "-"),
+    *("copy-figure", "export-figure"),
+)
+
+
+def install(window: MainWindow) -> None:
+    window.canvas.context_menu_opening.connect(partial(_fill, window))
+    window.commands.add(
+        "context-menu",
+        "Context &Menu",
+        window.canvas.open_context_menu,
+        menu="Edit",
+        group=4,
+        keys=["Shift+F10"],
+        when=lambda: window.editing,
+    )
+
+
+def _fill(window: MainWindow, menu: QMenu, node_id: int | None, _state: int | None) -> None:
+    commands, selection, others = window.commands, window.document.selection, menu.actions()
+    entries: tuple[str, ...] = ON_ARC if selection.arcs else ON_NOTE if selection else ON_SHEET
+    if node_id is not None:
+        entries = ON_NODE if len(selection.nodes) == 1 else (*ON_NODES, *ON_NODE)
+        _add_states(window, menu.addMenu("Obser&ve"), window.document.network.by_id[node_id])
+    for entry in entries:
+        if entry == "-":
+            menu.addSeparator()
+        elif entry[0].isupper():
+            menu.addMenu(commands.menu(entry))
+        elif commands[entry].isEnabled():
+            menu.addAction(commands[entry])
+    menu.addSeparator()
+    menu.addActions(others)
+
+
+def _add_states(window: MainWindow, menu: QMenu, node: Node) -> None:
+    """Every state, since a compact node shows none and a large one only some."""
+    for index, state in enumerate(node.states):
+        if index and not index % MOST_ROWS:
+            menu = menu.addMenu("More")
+        action = menu.addAction(menu_text(state[:80]) + (f"\t{index + 1}" if index < 9 else ""))
+        action.setCheckable(True)
+        action.setChecked(window.document.evidence.get(node.name) == state)
+        action.triggered.connect(lambda _=False, i=index: window.canvas.toggle_state(node, i))
