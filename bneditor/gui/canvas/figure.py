@@ -59,6 +59,12 @@ class Figure:
         for arc in (*picture.arcs.values(), *extra):
             area |= arc.shaft.controlPointRect()
         notes = [marks.legend]
+        if (
+            reading is not None
+            and evidence
+            and not all(i.node_style.compact for i in picture.shown)
+        ):
+            notes.append("The tick on a bar is its value without evidence.")
         if reading is not None and not reading.answer.exact:
             notes.append("≈ estimated by sampling")
         self._footer = [line for note in notes if note for line in caption_lines(note)]
@@ -98,7 +104,7 @@ class Figure:
         writer.setTitle(self._title)
         writer.setCreator("bneditor")
         writer.setDocumentXmpMetadata(NO_METADATA)
-        writer.setDocumentId(QUuid.createUuidV5(QUuid(), self._title))
+        writer.setDocumentId(QUuid.createUuidV5(QUuid(), self._title.encode()))
         self._paint(writer, scale)
         return _without_dates(_bytes(buffer))
 

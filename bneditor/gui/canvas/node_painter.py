@@ -20,7 +20,6 @@ STALE_OPACITY = 0.35
 DIMMED_OPACITY = 0.3
 FINDING_BADGES = {
     str: "observed",
-    Excluded: "ruled out",
     Likelihood: "likelihood",
     Intervention: "do",
 }
@@ -145,8 +144,8 @@ def _finding_badge(look: NodeLook, *, compact: bool) -> str:
             return f"= {state}"
         case Intervention(state) if compact:
             return f"do({state})"
-        case Excluded(states) if compact:
-            return f"≠ {', '.join(states)}"
+        case Excluded(states):
+            return f"≠ {states[0]}" if len(states) == 1 else f"{len(states)} ruled out"
     return FINDING_BADGES.get(type(look.finding), "")
 
 

@@ -62,7 +62,7 @@ class Highlight(_Layer):
         count = counted(len(found), "node") if found else "none"
         return Marks(
             legend=f"{self._relation} of {listed(names, most=3)}: {count}",
-            nodes=dict.fromkeys(found, "good") | dict.fromkeys(self._centres, "accent"),
+            nodes={key: "good" if key in found else "accent" for key in (*found, *self._centres)},
             dimmed=frozenset(network.by_id.keys() - found - set(self._centres)),
         )
 
