@@ -78,16 +78,19 @@ def _property_text(stated: str) -> str:
     return _unquoted(stated) if stated.count('"') == 2 else stated
 
 
-def _properties(scanner: Scanner, sheet: Sheet) -> Iterator[str]:
-    while found := scanner.take(_PROPERTY):
+def _properties(scanner: Scanner, sheet: Sheet) -> list[str]:
+    texts = []
+    while found := _PROPERTY.match(scanner.text, scanner.at):
         if not found[2]:
-            sheet.repaired(scanner.line - 1, "added the ; that a property lacks")
-        yield _property_text(found[1])
+            sheet.repaired(scanner.line, "added the ; that a property lacks")
+        scanner.move_to(found.end())
+        texts.append(_property_text(found[1]))
+    return texts
 
 
 def _read_variable(scanner: Scanner, sheet: Sheet, line: int) -> None:
     entry = Entry(name=_name(scanner, "a variable"), line=line)
-    properties = list(_properties(scanner, sheet))
+    properties = _properties(scanner, sheet)
     line = scanner.line
     kind, declared = scanner.need(_TYPE, f"the type of {entry.name}").groups()
     if kind.lower() != "discrete":
@@ -115,8 +118,11 @@ def _read_variable(scanner: Scanner, sheet: Sheet, line: int) -> None:
 
 def _family(stated: str, sheet: Sheet) -> list[str]:
     def names(text: str) -> list[str]:
+        bare = words(text)
+        if all(map(sheet.entries.__contains__, bare)):
+            return bare
         spaced = phrases(text)
-        return spaced if all(name in sheet.entries for name in spaced) else words(text)
+        return spaced if all(name in sheet.entries for name in spaced) else bare
 
     if halves := _BAR.fullmatch(stated):
         child = names(halves[1])
@@ -132,7 +138,7 @@ def _read_probability(scanner: Scanner, sheet: Sheet, line: int) -> None:
     first_line, text, start = scanner.line, scanner.text, scanner.at
     end = text.find("}", start)
     if end >= 0 and text.find('"', start, end) < 0 and text.find("{", start, end) < 0:
-        scanner.at = end
+        scanner.move_to(end)
     else:
         scanner.take(_BODY)
     body = text[start : scanner.at]

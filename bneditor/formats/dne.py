@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from ..model import Caption, Deterministic, FileError, Likelihood, ModelError
+from ..model import Caption, Deterministic, FileError, Likelihood, ModelError, TooLargeError
 from ..model.arrays import Floats
 from .dne_writing import CAPTION_KIND, COLOUR_SET, holds_property, level_words, lines
 from .format import Format
@@ -31,7 +32,8 @@ _HEAD = re.compile(r"(\w++)\s*+=|(define\s++)?(\w++)\s*+(\w*+)\s*+(?:\(([\w\s,]*
 _COLOUR = re.compile(r"0x(?:00)?([0-9a-f]{6})", re.I)
 # Netica works these out again, and they would be false after an edit.
 _DERIVED = {"belief", "ElimOrder"}
-_MOST_INHERITED = 200
+# Inheritance lets a short file stand for a long one; this bounds the characters that it adds.
+MAX_INHERITED = 2**24
 
 
 @dataclass(frozen=True)
@@ -73,12 +75,12 @@ def parse(text: str) -> Sheet:
     if not scanner.finished:
         scanner.refuse("the end of the file, since only one bnet can be read")
     sheet, rest = Sheet(), {}
-    classes: dict[str, dict[str, _Part]] = {}
+    classes = _Classes()
     for part in net.inside():
         if part.name is not None and part.key == "define":
-            classes[part.name] = _inherited(part, classes)
+            classes.defined[part.name] = classes.fields_of(part)
         elif part.name is not None and part.key == "node":
-            _read_node(sheet, part, _inherited(part, classes))
+            _read_node(sheet, part, classes.fields_of(part))
         else:
             rest[part.title] = part
     sheet.name, sheet.notes = _text(rest, "title") or name, _text(rest, "comment")
@@ -87,17 +89,24 @@ def parse(text: str) -> Sheet:
     return sheet
 
 
-def _inherited(part: _Part, classes: dict[str, dict[str, _Part]]) -> dict[str, _Part]:
-    fields: dict[str, _Part] = {}
-    for name in part.classes:
-        if name not in classes:
-            raise FileError(
-                f"{part.name} inherits from {name}, which is not defined", line=part.line
-            )
-        fields |= classes[name]
-        if len(fields) > _MOST_INHERITED:
-            raise FileError(f"{part.name} inherits over {_MOST_INHERITED} fields", line=part.line)
-    return fields | part.fields()
+class _Classes:
+    def __init__(self) -> None:
+        self.defined: dict[str, dict[str, _Part]] = {}
+        self._inherited = 0
+
+    def fields_of(self, part: _Part) -> dict[str, _Part]:
+        fields: dict[str, _Part] = {}
+        for name in part.classes:
+            if name not in self.defined:
+                raise FileError(f"{part.name} inherits from the unknown {name}", line=part.line)
+            fields |= self.defined[name]
+            self._inherited += sum(len(field.text) + 16 for field in self.defined[name].values())
+            if self._inherited > MAX_INHERITED:
+                raise TooLargeError(
+                    f"nodes inherit more than {MAX_INHERITED:,} characters, the limit",
+                    line=part.line,
+                )
+        return fields | part.fields()
 
 
 def _raw(fields: dict[str, _Part], key: str) -> str:
@@ -172,23 +181,24 @@ def _read_states(entry: Entry, fields: dict[str, _Part]) -> None:
     entry.states = tuple(states)
 
 
-def _index(entry: Entry, word: str) -> int | None:
+def _index_in(entry: Entry) -> Callable[[str], int | None]:
     """A state is given by its name, as #index, or by a number within its levels."""
-    if word in entry.states:
-        return entry.states.index(word)
-    if re.fullmatch("#[0-9]{1,9}", word):
-        return int(word[1:]) if int(word[1:]) < len(entry.states) else None
-    value, bounds = number(word), list(enumerate(entry.bounds or ()))
-    if value is None:
-        return None
-    inside = [index for index, (low, high) in bounds if low <= value < high or low == value]
-    return next(iter(inside or [index for index, (_, high) in bounds if value == high]), None)
+    named = {word: i for i, state in enumerate(entry.states) for word in (state, f"#{i}")}
+    ranges = sorted((low, high, i) for i, (low, high) in enumerate(entry.bounds or ()))
+
+    def index_of(word: str) -> int | None:
+        if word in named or (value := number(word)) is None:
+            return named.get(word)
+        below = bisect_right(ranges, value, key=lambda each: each[0])
+        return ranges[below - 1][2] if below and value <= ranges[below - 1][1] else None
+
+    return index_of
 
 
 def _read_finding(sheet: Sheet, entry: Entry, fields: dict[str, _Part]) -> None:
     value = _raw(fields, "value")
     word, weights = _raw(fields, "evidence") or value, items(_raw(fields, "likelihood"))
-    if word and (index := _index(entry, word)) is not None:
+    if word and (index := _index_in(entry)(word)) is not None:
         sheet.observe(entry.name, entry.states[index])
     elif word or weights:
         known = tuple(weight for weight in map(number, weights) if weight is not None)
@@ -202,7 +212,7 @@ def _table(entry: Entry, fields: dict[str, _Part]) -> Fill:
         fields.pop("functable", None),
     )
     if results and not probs:
-        return deterministic(items(results.text), lambda word: _index(entry, word), results.line)
+        return deterministic(items(results.text), _index_in(entry), results.line)
     if not probs:
         advice = "; have Netica turn its equation into one" if "equation" in fields else ""
         raise ModelError(f"the variable {entry.name} has no table{advice}", line=entry.line)

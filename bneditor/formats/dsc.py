@@ -78,7 +78,7 @@ def _read_states(sheet: Sheet, entry: Entry, value: str, line: int) -> None:
         raise FileError(f"expected discrete and the states of {entry.name}", line=line)
     if stated[1] != "discrete":
         refuse_kind(entry.name, stated[1], line)
-    entry.states = tuple(items(stated[3]))
+    entry.states = tuple(items(stated[3].strip().strip("[]")))
     if stated[2] and int(stated[2]) != len(entry.states):
         sheet.repaired(
             line,
@@ -96,7 +96,8 @@ def _read_probability(scanner: Scanner, sheet: Sheet, family: re.Match[str], lin
             raise ModelError(
                 f"the table of {entry.name} is given by a function; it needs every row", line=line
             )
-        return Rows(sheet, entry, _indices(shape)).read(body.replace(":", " "), first_line)
+        rows = body.replace(":", " ").replace("=", " ")
+        return Rows(sheet, entry, _indices(shape)).read(rows, first_line)
 
     sheet.promise_table(family[1], words(family[2] or ""), line, fill)
 

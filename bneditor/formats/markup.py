@@ -31,9 +31,9 @@ _REFERENCES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 def parse_xml(text: str) -> Element:
     from lxml import etree
 
-    if text.count("<") > MAX_TAGS:
+    if len(text) > MAX_TAGS and text.count("<") > MAX_TAGS:
         raise TooLargeError(f"the file has more than {MAX_TAGS:,} XML tags, the limit")
-    if (entity := text.find("<!ENTITY")) >= 0:
+    if "!" in text and (entity := text.find("<!ENTITY")) >= 0:
         raise FileError(
             "the file defines an XML entity; entities are never expanded, so write out its text",
             line=text.count("\n", 0, entity) + 1,
@@ -69,6 +69,14 @@ def children(element: Element) -> defaultdict[str, list[Any]]:
     found = defaultdict(list)
     for child in element:
         found[local(child.tag)].append(child)
+    return found
+
+
+def leaves(element: Element) -> defaultdict[str, list[str]]:
+    """The trimmed text of the child elements, by their local tag."""
+    found = defaultdict(list)
+    for child in element:
+        found[local(child.tag)].append((content(child) if len(child) else child.text or "").strip())
     return found
 
 
@@ -112,4 +120,6 @@ def legal(text: str) -> str:
 
 
 def escaped(text: str) -> str:
+    if text.isidentifier():
+        return text
     return _SPECIAL.sub(lambda sign: _REFERENCES.get(sign[0], f"&#{ord(sign[0])};"), legal(text))

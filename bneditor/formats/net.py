@@ -51,7 +51,7 @@ _NODE = re.compile(
 )
 _POTENTIAL = re.compile(r"potential\s*+\(([^(){}|]*+)(?:\|([^(){}|]*+))?\)\s*+\{")
 # In old aGrUM files: a potential's first parent is also the first in its first row's comment.
-_FIRST_PARENT_FIRST = re.compile(r"potential \( (\S++) \| (\S++) [^%{]*+\{[^%{}]*+% \2=")
+_FIRST_PARENT_FIRST = re.compile(r"potential \( (\S++) \| (\S++) [^|{]*+\{[^%{}]*+% \2=")
 _OF_POTENTIAL = "potential/"
 _NATIVE = {"label", "position", "states", "HR_Desc", "name", f"{_OF_POTENTIAL}data"}
 

@@ -28,7 +28,8 @@ def encode(value: object) -> str:
     if isinstance(value, str):
         return f"'{_UNSAFE.sub(_escape, value)}'"
     if isinstance(value, np.ndarray):
-        return json.dumps((value.ravel() + 0.0).tolist(), separators=(",", ":")).replace(".0,", ",")
+        listed = json.dumps((value.ravel() + 0.0).tolist(), separators=(",", ":"))
+        return listed.replace(".0,", ",").replace(".0]", "]")
     if isinstance(value, list | tuple):
         return f"[{','.join(map(encode, value))}]"
     if value is None or isinstance(value, bool | np.bool_):

@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import astuple, replace
+from dataclasses import astuple, fields
 from typing import Any
 
 import numpy as np
@@ -18,10 +18,12 @@ from ..model import (
     Caption,
     Counts,
     Deterministic,
+    Diagram,
     Excluded,
     Finding,
     Intervention,
     Likelihood,
+    ModelError,
     Network,
     NetworkBuilder,
     Node,
@@ -119,32 +121,54 @@ class _Restorer:
         self.names = self._names()
 
     def network(self, normalise: bool) -> Network:
-        sheet, names = self.sheet, self.names
-        builder = NetworkBuilder(self._exact(sheet, "name", sheet.name), normalise=normalise)
-        for entry in self._in_order():
-            builder.add_variable(
-                names[entry.name], self._states(entry), style=self._style(entry), line=entry.line
-            )
-        for entry in sheet.entries.values():
-            builder.set_table(
-                names[entry.name],
-                [names[parent] for parent in entry.parents],
+        sheet, entries = self.sheet, self._in_order()
+        ids = {entry.name: place for place, entry in enumerate(entries)}
+        nodes = [
+            Node(
+                ids[entry.name],
+                self.names[entry.name],
+                self._states(entry),
+                tuple([ids[parent] for parent in entry.parents]),
                 entry.table,
-                line=entry.line,
-                line_of_row=entry.line_of_row,
-                weights=sheet.weights,
                 **self._attachments(entry),
             )
-        network = builder.build()
-        diagram = replace(
-            network.diagram,
-            arcs=dict(self._arc_notes(network)),
+            for entry in entries
+        ]
+        try:
+            network = Network().with_nodes(nodes)
+        except ModelError:
+            network = self._repaired(entries, nodes, normalise)
+        diagram = Diagram(
+            styles={ids[e.name]: style for e in entries if (style := self._style(e))},
+            arcs=dict(self._arc_notes(ids)),
             captions=self._captions(),
             notes=self._exact(sheet, "notes", sheet.notes),
         )
         return network.with_details(
-            diagram=diagram, scenarios=self._scenarios(network), properties=self._properties(sheet)
+            name=self._exact(sheet, "name", sheet.name),
+            diagram=diagram,
+            scenarios=self._scenarios(network),
+            properties=self._properties(sheet),
         )
+
+    def _repaired(self, entries: list[Entry], nodes: list[Node], normalise: bool) -> Network:
+        """The slower way, which rescales rows, or else refuses with the line."""
+        builder = NetworkBuilder(normalise=normalise)
+        for entry, node in zip(entries, nodes, strict=True):
+            builder.add_variable(node.name, node.states, line=entry.line)
+        for entry, node in zip(entries, nodes, strict=True):
+            builder.set_table(
+                node.name,
+                [self.names[parent] for parent in entry.parents],
+                node.table,
+                line=entry.line,
+                line_of_row=entry.line_of_row,
+                weights=self.sheet.weights,
+                **{
+                    field.name: getattr(node, field.name) for field in fields(Node) if field.kw_only
+                },
+            )
+        return builder.build()
 
     @contextmanager
     def _or_left_out(self, holder: Annotated, what: str) -> Iterator[None]:
@@ -171,9 +195,11 @@ class _Restorer:
 
     def _names(self) -> dict[str, str]:
         entries = self.sheet.entries
+        names = {name: name for name in entries}
+        if not any(entry.records for entry in entries.values()):
+            return names
         wanted = {name: self._exact(entry, "name", name) for name, entry in entries.items()}
         uses = Counter(wanted.values())
-        names = {name: name for name in entries}
         for name, original in wanted.items():
             if original != name:
                 with self._or_left_out(entries[name], "original name"):
@@ -188,7 +214,7 @@ class _Restorer:
         return sorted(self.sheet.entries.values(), key=lambda e: rank.get(e.name, len(rank)))
 
     def _states(self, entry: Entry) -> tuple[str, ...]:
-        if originals := dict(self._record(entry, "labels") or ()):
+        if entry.records and (originals := dict(self._record(entry, "labels") or ())):
             with self._or_left_out(entry, "original state names"):
                 states = tuple(originals.get(state, state) for state in entry.states)
                 check_variable(entry.name, states)
@@ -223,7 +249,11 @@ class _Restorer:
         return stated + tuple(kept for kept in recorded if kept.format != self.form.key)
 
     def _attachments(self, entry: Entry) -> dict[str, Any]:
-        fields = {
+        if not (
+            entry.records or entry.properties or entry.definition or entry.bounds or entry.unfilled
+        ):
+            return {}
+        attached = {
             "definition": entry.definition,
             "bounds": entry.bounds,
             "unfilled": np.ones(entry.table.shape[:-1], bool) if entry.unfilled else None,
@@ -234,14 +264,14 @@ class _Restorer:
                 with self._or_left_out(entry, f"{key} record"), np.errstate(all="ignore"):
                     made: dict[str, Any] = {field: make(record, entry)}
                     check_attachments(Node(0, entry.name, entry.states, (), entry.table, **made))
-                    fields |= made
-        return fields
+                    attached |= made
+        return attached
 
-    def _arc_notes(self, network: Network) -> Iterator[tuple[tuple[int, int], ArcNote]]:
+    def _arc_notes(self, ids: Mapping[str, int]) -> Iterator[tuple[tuple[int, int], ArcNote]]:
         for entry in self.sheet.entries.values():
             for parent, undecided, confidence in self._record(entry, "arcs") or ():
                 if parent in entry.parents:
-                    arc = network[self.names[parent]].id, network[self.names[entry.name]].id
+                    arc = ids[parent], ids[entry.name]
                     yield arc, ArcNote(undecided=undecided, confidence=confidence)
 
     def _captions(self) -> tuple[Caption, ...]:

@@ -16,6 +16,7 @@ from .sheet import Entry, Sheet
 _WORD = re.compile(r'"([^"\n]*+)"|([^\s,"]++)')
 # A statement ends at its semicolon or, lacking one, where a line starts another.
 _STATEMENT = re.compile(r'(?=[^\s;])(?:[^;"\n]++|"[^"\n]*+"?|\n\s*+(?!\(|table|default))*+(;?)')
+_AMBIGUOUS = re.compile("[(,]")
 _KEYWORD = re.compile(r"(table|default)\b\s*+:?|", re.I)
 
 
@@ -98,9 +99,11 @@ class Rows:
 
     def _read_regular(self, body: str) -> Floats | None:
         """In a few bulk steps, if every row is there once and in one of the two usual orders."""
+        if not self._choices:
+            return None
         parts = body.replace(")", "(").split("(")
         whole = len(parts) == 2 * self._count + 1 and body.count(";") == self._count
-        if not whole or parts[0].strip() or not self._choices:
+        if not whole or parts[0].strip():
             return None
         axes = self._axes("(".join(parts[1::2]))
         if axes is None:
@@ -120,12 +123,21 @@ class Rows:
     def _axes(self, labels: str) -> Sequence[int] | None:
         """The parents from slowest to fastest."""
         choices = self._choices
-        if any(" " in label or "," in label for each in choices for label in each):
+        if '"' in labels or labels.startswith(" "):
+            labels = labels.replace('"', "").replace("( ", "(").replace(" (", "(").strip()
+        # The length comes first, so that a short file cannot make us build a long text.
+        length = sum(
+            (sum(map(len, each)) + 2 * len(each)) * self._count // len(each) for each in choices
+        )
+        if len(labels) != length - self._count - 1 or _AMBIGUOUS.search(
+            "".join(map("".join, choices))
+        ):
             return None
-        labels = labels.replace('"', "").replace("( ", "(").replace(" (", "(").strip()
         axes = range(len(choices))
-        first_fastest = (each[::-1] for each in product(*choices[::-1]))
-        if labels == "(".join(map(", ".join, first_fastest)):
+        first_fastest = "(".join(choices[0]) + "("
+        for states in choices[1:]:
+            first_fastest = "".join([first_fastest.replace("(", f", {s}(") for s in states])
+        if labels == first_fastest[:-1]:
             return axes[::-1]
         return axes if labels == "(".join(row_labels(choices)) else None
 

@@ -3,7 +3,9 @@
 import gzip
 import os
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -61,8 +63,9 @@ def store(prepared: Prepared, path: PathLike) -> None:
 
 def _sheet_of(network: Network, form: Format, portable: bool) -> Sheet:
     naming = form.portable_naming if portable else form.naming
-    names = naming.variables(network.names) if naming else _numbered(len(network))
+    names = naming.variables(network.names) if naming else _numbered(network.names)
     written = dict(zip(network.by_id, names, strict=True))
+    states_of = cache(naming.states if naming else _numbered)
     sheet = Sheet(
         name=network.name or UNNAMED,
         notes=network.diagram.notes,
@@ -71,10 +74,9 @@ def _sheet_of(network: Network, form: Format, portable: bool) -> Sheet:
     )
     for node in network.nodes:
         style, name = network.diagram.style(node.id), written[node.id]
-        states = naming.states(node.states) if naming else _numbered(len(node.states))
         sheet.entries[name] = entry = Entry(
             name=name,
-            states=node.states if form.implies_states(node) else states,
+            states=node.states if form.implies_states(node) else states_of(node.states),
             parents=tuple([written[parent] for parent in node.parent_ids]),
             table=node.table,
             position=style.position,
@@ -93,8 +95,8 @@ def _sheet_of(network: Network, form: Format, portable: bool) -> Sheet:
     return sheet
 
 
-def _numbered(count: int) -> tuple[str, ...]:
-    return tuple(map(str, range(count)))
+def _numbered(names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(map(str, range(len(names))))
 
 
 def _verified(sheet: Sheet, form: Format) -> tuple[bytes, Sheet]:

@@ -33,7 +33,7 @@ def without_comments(
     def blank(found: re.Match[str]) -> str:
         return found[0] if found[0][0] == '"' else " " + "\n" * found[0].count("\n")
 
-    if not any(mark in text for mark in marks):
+    if not any(mark[0] in text and mark in text for mark in marks):
         return text
     # The final ? lets an unclosed string match once, instead of failing at each later quote.
     return re.sub(f"{string}?|{comment}", blank, text)
@@ -41,7 +41,7 @@ def without_comments(
 
 def limit_declarations(text: str, keyword: str, pattern: str) -> None:
     """Refuse too many variables at once, rather than after parsing all those that are allowed."""
-    if text.count(keyword) > MAX_VARIABLES:
+    if len(text) > MAX_VARIABLES * 2 * len(keyword) and text.count(keyword) > MAX_VARIABLES:
         for count, _ in enumerate(re.finditer(pattern, text), 1):
             if count > MAX_VARIABLES:
                 raise TooLargeError(
@@ -78,38 +78,39 @@ def items(value: str) -> list[str]:
 
 
 class Scanner:
+    """`at` always rests on the next thing to read, past any white space."""
+
     def __init__(self, text: str, first_line: int = 1) -> None:
         self.text = text
-        self.at = 0
-        self._counted = (0, first_line)
+        self._counted_to, self._line = 0, first_line
+        self.move_to(0)
 
     @property
     def line(self) -> int:
-        """The line of the next thing to read."""
-        self._skip_space()
-        start, line = self._counted
-        self._counted = self.at, line + self.text.count("\n", start, self.at)
-        return self._counted[1]
+        self._line += self.text.count("\n", self._counted_to, self.at)
+        self._counted_to = self.at
+        return self._line
 
     @property
     def finished(self) -> bool:
-        self._skip_space()
         return self.at == len(self.text)
 
+    def move_to(self, place: int) -> None:
+        self.at: int = _SPACE.match(self.text, place).end()  # type: ignore[union-attr]
+
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        self._skip_space()
         found = pattern.match(self.text, self.at)
         if found:
-            self.at = found.end()
+            self.move_to(found.end())
         return found
 
     def need(self, pattern: re.Pattern[str], what: str) -> re.Match[str]:
         return self.take(pattern) or self.refuse(what)
 
     def skip(self, mark: str) -> bool:
-        self._skip_space()
         there = self.text.startswith(mark, self.at)
-        self.at += len(mark) * there
+        if there:
+            self.move_to(self.at + len(mark))
         return there
 
     def refuse(self, expected: str) -> NoReturn:
@@ -119,7 +120,6 @@ class Scanner:
 
     def value(self, what: str) -> str:
         """Everything up to the next semicolon that is outside strings and braces."""
-        self._skip_space()
         start = self.at
         while self.need(_UP_TO_MARK, what) and self.skip("{"):
             self.block(what)
@@ -133,6 +133,7 @@ class Scanner:
         start, depth = self.at, 1
         while depth:
             self.take(_UP_TO_BRACE)
+            end = self.at
             if self.skip("{"):
                 depth += 1
             elif self.skip("}"):
@@ -143,10 +144,7 @@ class Scanner:
                 raise TooLargeError(
                     f"braces are nested more than {MAX_NESTING} deep, the limit", line=self.line
                 )
-        return self.text[start : self.at - 1]
-
-    def _skip_space(self) -> None:
-        self.at = _SPACE.match(self.text, self.at).end()  # type: ignore[union-attr]
+        return self.text[start:end]
 
 
 def is_one_value(value: str) -> bool:

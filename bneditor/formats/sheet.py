@@ -14,8 +14,8 @@ from ..model import Caption, Finding, ModelError, NetworkBuilder
 from ..model.arrays import Floats
 from ..model.definitions import Definition
 from ..model.diagram import Point
-from ..model.limits import check_network_size
-from ..model.validation import LineOfRow
+from ..model.limits import MAX_PARENTS, MAX_TABLE_CELLS, check_network_size
+from ..model.validation import LineOfRow, check_variable
 
 OURS = "bneditor"
 # What other tools write where a network has no name.
@@ -76,11 +76,13 @@ class Sheet(Annotated):
     weights: bool = False
     portable: bool = False
     repairs: list[str] = field(default_factory=list)
-    _declared: NetworkBuilder = field(default_factory=NetworkBuilder)
     _promised: dict[str, tuple[Sequence[str], int | None, Fill]] = field(default_factory=dict)
 
     def declare(self, entry: Entry) -> None:
-        self._declared.add_variable(entry.name, entry.states, line=entry.line)
+        if entry.name in self.entries:
+            raise ModelError(f"the variable {entry.name} is declared twice", line=entry.line)
+        if not (entry.name and entry.states) or len(set(entry.states)) < len(entry.states):
+            check_variable(entry.name, entry.states, entry.line)
         self.entries[entry.name] = entry
 
     def promise_table(
@@ -92,11 +94,14 @@ class Sheet(Annotated):
         self._promised[child] = parents, line, fill
 
     def read_tables(self) -> None:
+        sizes = {name: len(entry.states) for name, entry in self.entries.items()}
         shapes, cells = {}, 0
         for child, (parents, line, _) in self._promised.items():
-            shapes[child] = self._declared.shape(child, parents, line)
-            cells += math.prod(shapes[child])
-            check_network_size(len(self.entries), cells, line)
+            shape = shapes[child] = tuple([sizes.get(name, 0) for name in (*parents, child)])
+            size = len(parents) <= MAX_PARENTS and math.prod(shape)
+            if not 0 < size <= MAX_TABLE_CELLS or len(set(parents)) < len(parents):
+                self._refuse_family(child, parents, line)
+            check_network_size(len(sizes), cells := cells + size, line)
         for entry in self.entries.values():
             if entry.name not in shapes:
                 raise ModelError(f"the variable {entry.name} has no table", line=entry.line)
@@ -105,6 +110,13 @@ class Sheet(Annotated):
             entry.parents, entry.line = tuple(parents), line
             entry.table = fill(entry, shapes[child])
         self._promised.clear()
+
+    def _refuse_family(self, child: str, parents: Sequence[str], line: int | None) -> None:
+        """The builder knows how to say what is wrong."""
+        builder = NetworkBuilder()
+        for entry in self.entries.values():
+            builder.add_variable(entry.name, entry.states, line=entry.line)
+        builder.shape(child, parents, line)
 
     def parent_states(self, entry: Entry) -> list[tuple[str, tuple[str, ...]]]:
         return [(parent, self.entries[parent].states) for parent in entry.parents]

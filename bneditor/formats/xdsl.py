@@ -24,7 +24,15 @@ from .markup import (
     parse_xml,
 )
 from .names import IDENTIFIER, Naming
-from .numbers import child_fastest, deterministic, exactly, first_parent_fastest, point
+from .numbers import (
+    child_fastest,
+    deterministic,
+    exactly,
+    first_parent_fastest,
+    intervals,
+    point,
+    short,
+)
 from .scanner import limit_declarations
 from .sheet import Annotated, Entry, Fill, Sheet, refuse_kind
 from .xdsl_writing import DEFAULT_COLOUR, KEPT_ATTRIBUTES, KEPT_ELEMENTS, lines, unplaced
@@ -34,7 +42,7 @@ _LAST_REVERSING_AGRUM = (3, 3, 1)
 
 
 def parse(text: str) -> Sheet:
-    limit_declarations(text, "</cpt>", "</cpt>")
+    limit_declarations(text, "</", "</(?:cpt|deterministic|noisymax)>")
     root = parse_xml(text)
     top, sheet = children(root), Sheet(name=attribute(root, "id"))
     nodes = list(only(top["nodes"], "<nodes>", root))
@@ -81,6 +89,7 @@ def _read_node(sheet: Sheet, element: Element, order: Callable[[str, int], Fill]
         refuse_kind(name, _OTHER_KINDS.get(kind, kind), line)
     parts = children(element)
     entry = Entry(name=name, states=tuple(attribute(s, "id") for s in parts["state"]), line=line)
+    _read_numeric_states(entry, parts)
     _keep_attributes(entry, element)
     _keep_properties(entry, parts["property"])
     sheet.declare(entry)
@@ -97,6 +106,20 @@ def _read_node(sheet: Sheet, element: Element, order: Callable[[str, int], Fill]
     else:
         fill = _noisy_max(first_text(parts["strengths"]).split(), *part("parameters"))
     sheet.promise_table(name, first_text(parts["parents"]).split(), line, fill)
+
+
+def _read_numeric_states(entry: Entry, parts: Mapping[str, list[Any]]) -> None:
+    """States that stand for intervals or for single numbers need no ids."""
+    edges, values = first_text(parts["intervals"]), first_text(parts["pointvalues"])
+    if not (edges or values):
+        return
+    count = len(entry.states) + bool(edges)
+    numbers = exactly(edges or values, (count,), f"the values of {entry.name}", entry.line).tolist()
+    entry.bounds = intervals(numbers) if edges else tuple((value, value) for value in numbers)
+    entry.states = tuple(
+        state or (short(low) if low == high else f"{short(low)} to {short(high)}")
+        for state, (low, high) in zip(entry.states, entry.bounds, strict=True)
+    )
 
 
 def _noisy_max(strengths: list[str], parameters: str, line: int) -> Fill:

@@ -16,6 +16,7 @@ from .markup import (
     content,
     escaped,
     first_text,
+    leaves,
     legal,
     line_of,
     local,
@@ -34,7 +35,7 @@ _CHANCE = {"", "nature", "chance", "discrete"}
 
 
 def parse(text: str) -> Sheet:
-    limit_declarations(text, "</VARIABLE>", "</VARIABLE>")
+    limit_declarations(text, "</", r"</(?i:(?:\w++:)?var(?:iable)?>)")
     root = parse_xml(text)
     top = children(root)
     if "header" in top or local(root.tag) == "xmlbif":
@@ -59,13 +60,13 @@ def parse(text: str) -> Sheet:
 
 
 def _read_variable(sheet: Sheet, element: Element) -> None:
-    parts, line = children(element), line_of(element)
-    name = content(only(parts["name"], "NAME in a VARIABLE", element)).strip()
-    for kind in (attribute(element, "type").lower(), first_text(parts["type"]).lower()):
-        if kind not in _CHANCE:
-            refuse_kind(name, kind, line)
-    entry = Entry(name=name, states=tuple(texts(parts["outcome"] or parts["value"])), line=line)
-    for stated in texts(parts["property"]):
+    parts, line = leaves(element), line_of(element)
+    name = only(parts["name"], "NAME in a VARIABLE", element)
+    for kind in (element.get("TYPE") or attribute(element, "type"), *parts.get("type", ())):
+        if kind.lower() not in _CHANCE:
+            refuse_kind(name, kind.lower(), line)
+    entry = Entry(name=name, states=tuple(parts["outcome"] or parts["value"]), line=line)
+    for stated in parts.get("property", ()):
         read_property(sheet, entry, stated)
     sheet.declare(entry)
 
@@ -73,13 +74,14 @@ def _read_variable(sheet: Sheet, element: Element) -> None:
 def _read_table(sheet: Sheet, element: Element, old: bool) -> None:
     parts = children(element)
     child = content(only(parts["for"], "FOR in a DEFINITION", element)).strip()
-    if parts["entry"] or parts["default"]:
+    if "entry" in parts or "default" in parts:
         fill = _entries(sheet, parts)
     else:
         numbers = _numbers(only(parts["table"], f"TABLE for {child}", element))
         fill = child_slowest(*numbers) if old else child_fastest(*numbers)
-    for stated in texts(parts["property"]) if child in sheet.entries else ():
-        read_property(sheet, sheet.entries[child], stated)
+    if "property" in parts and child in sheet.entries:
+        for stated in texts(parts["property"]):
+            read_property(sheet, sheet.entries[child], stated)
     sheet.promise_table(child, texts(parts["given"]), line_of(element), fill)
 
 

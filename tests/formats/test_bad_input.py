@@ -1,0 +1,126 @@
+"""Whatever a file holds, the outcome is a valid model or one of our errors."""
+
+import gzip
+import os
+import random
+import re
+import tracemalloc
+from pathlib import Path
+
+import pytest
+
+from bneditor.formats import markup, reading, scanner
+from bneditor.formats.registry import FORMATS
+from bneditor.formats.saving import prepare
+from bneditor.model import BNError, FileError, TooLargeError
+from tests.formats.samples import CONFORMANCE, FILES, sample
+from tests.networks import build
+
+pytestmark = [
+    pytest.mark.filterwarnings("error"),
+    pytest.mark.filterwarnings("ignore::bneditor.model.BNWarning"),
+]
+SEEDS = [*(CONFORMANCE / name for name in FILES), *sorted(Path(__file__).parent.glob("released/*"))]
+# For a longer search: FUZZ_ROUNDS=20000 pytest tests/formats/test_bad_input.py -k mutat
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "120"))
+SPLINTERS = [
+    *"{}()[]<>\"';,|=%#&\\\n\0é-", "", "0", "1", "-1", "1e999", "nan", "9" * 5000, "//", "/*", '""',
+    "null", "[]", "0.5", "²", "~d800", "1e308", "&#0;", "<x/>", "Infinity", "true",
+]  # fmt: skip
+
+
+def mutated(text, rng):
+    pieces = re.findall(rng.choice([r"[\w.]+|\s+|.", r"[\w.]+|\s+|.", r".*\n"]), text)
+    for _ in range(rng.choice([1, 1, 2, 4])):
+        at, other = rng.randrange(len(pieces)), rng.choice(pieces)
+        options = ["", other, other + pieces[at], rng.choice(SPLINTERS)]
+        pieces[at] = rng.choice([*options, rng.choice(SPLINTERS) + pieces[at]])
+    return "".join(pieces)
+
+
+@pytest.mark.parametrize("seed", SEEDS, ids=lambda path: path.name)
+def test_a_mutated_file_is_refused_or_can_be_saved_again(seed, load):
+    rng, text = random.Random(f"{seed.name} {ROUNDS}"), seed.read_text("utf-8")
+    loaded = 0
+    for _ in range(ROUNDS):
+        try:
+            network = load(mutated(text, rng))
+        except BNError:
+            continue
+        loaded += 1
+        prepared = prepare(network, key := rng.choice(list(FORMATS)))
+        assert key == "uai" or load(prepared.content) == network
+    assert 0 < loaded < ROUNDS
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_cut_at_any_byte_is_refused_or_has_whole_tables(name, load):
+    content = sample(name).encode()
+    whole = load(content)
+    for length in range(len(content)):
+        try:
+            network = load(content[:length])
+        except BNError:
+            continue
+        assert all(network[v].table.tolist() == whole[v].table.tolist() for v in network)
+
+
+@pytest.mark.parametrize("name", ["version-0.3.xml", "genie.xdsl"])
+@pytest.mark.parametrize(
+    "doctype", ['[<!ENTITY e "x">]', '[<!ENTITY e SYSTEM "{}">]', 'SYSTEM "{}"']
+)
+def test_entities_are_never_expanded_or_fetched(name, doctype, load, tmp_path):
+    other = tmp_path / "other"
+    other.write_text('<!ENTITY e "fetched">' if "[" not in doctype else "fetched")
+    body = sample(name)[re.search("<BIF|<smile", sample(name)).start() :].replace("garden", "&e;")
+    with pytest.raises(FileError, match=r"(?i)entity") as refusal:
+        load(f"<!DOCTYPE x {doctype.format(other.as_uri())}>{body}")
+    assert "fetched" not in str(refusal.value).replace(str(tmp_path), "")
+
+
+def test_the_size_limit_applies_after_unzipping(load, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_FILE_BYTES", 2**20)
+    with pytest.raises(TooLargeError, match="limit of 1 MB"):
+        load(gzip.compress(sample("rows.bif").encode() + b" " * 2**20))
+
+
+@pytest.mark.parametrize(("children", "parents"), [(1, 25), (9, 22)], ids=["one table", "in all"])
+def test_too_many_cells_are_refused_before_any_is_allocated(children, parents, load):
+    roots, given = [f"p{i}" for i in range(parents)], ", ".join(f"p{i}" for i in range(parents))
+    families = {**dict.fromkeys(roots, ""), **{f"c{i}": f"| {given}" for i in range(children)}}
+    text = "network n {}" + "".join(
+        f"variable {name} {{ type discrete [2] {{a, b}}; }} probability ({name} {of}) {{ default 1 0; }}"
+        for name, of in families.items()
+    )
+    tracemalloc.start()
+    with pytest.raises(TooLargeError, match="cells"):
+        load(text)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < reading.MAX_FILE_BYTES + 2**24  # the reading buffer is reserved, but untouched
+
+
+@pytest.mark.parametrize("key", [key for key in FORMATS if key != "uai"])
+def test_too_many_variables_are_refused_before_parsing(key, load, monkeypatch):
+    content = prepare(build({f"v{i}": (["a"], [], [1]) for i in range(6)}), key).content
+    monkeypatch.setattr(scanner, "MAX_VARIABLES", 5)
+    with pytest.raises(TooLargeError, match="more than 5 variables"):
+        load(content)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["BAYES 999999999", "BAYES 1 999999999", "net { a = " + "{" * 9999, "bnet n " + "{" * 9999],
+    ids=["variables", "states", "net", "dne"],
+)
+def test_other_limits(text, load):
+    with pytest.raises(TooLargeError, match="limit"):
+        load(text)
+
+
+def test_xml_limits(load, monkeypatch):
+    with pytest.raises(FileError, match="depth"):
+        load("<BIF>" + "<a>" * 9999)
+    monkeypatch.setattr(markup, "MAX_TAGS", 10)
+    with pytest.raises(TooLargeError, match="tags"):
+        load(sample("genie.xdsl"))
