@@ -84,7 +84,7 @@ def _check_guess(rows: Sequence[Sequence[str]], titles: int, first_line: int, li
         for place, cell in enumerate(header)
         if cell.strip()
     ]
-    advice = "the first row of the table must name the columns; if it does, give --header-line"
+    advice = "the first row must name the columns; if it does, give its line (--header-line)"
     if titles and 2 * sum(like_values) > len(like_values):
         raise DataError(
             f"this row has {counted(filled(header), 'value')}, but line {first_line} names "

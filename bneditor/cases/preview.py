@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model import Network, Node
+from ..model.arrays import Floats
 from ..model.edits import add_state
 from ..model.errors import DataError
 from ..model.wording import quoted
@@ -58,7 +59,9 @@ def _column_match(cases: Cases, column: Column, node: Node | None, most: int) ->
         codes = match_values(cases, column, node)
         if cases.unmatched_missing:
             codes = np.maximum(codes, ABSENT)
-    order = present[np.lexsort((-counts[present], np.minimum(codes[present], 0)))]
+    # In a long list, what needs attention comes first: unmatched values, and words among numbers.
+    numeric = ~np.isnan(column.parsed(cases.style)[0][present])
+    order = present[np.lexsort((-counts[present], numeric, np.minimum(codes[present], 0)))]
     states = node.states if node else ()
     totals = np.bincount(codes - UNMATCHED, counts, len(states) + 2).tolist()
     values = tuple(
@@ -79,6 +82,23 @@ def _column_match(cases: Cases, column: Column, node: Node | None, most: int) ->
         unmatched=totals[0] if node else 0.0,
         states=dict(zip(states, totals[2:], strict=True)),
     )
+
+
+def histogram(cases: Cases, column: Column, bars: int = 48) -> tuple[Floats, Floats] | None:
+    """The cases in each bar and the bars' edges, if the column has two different numbers."""
+    numbers, counts = column.parsed(cases.style)[0], column.counts(cases.weights)
+    meanings = cases.meanings.get(column.name, {})
+    used = ~np.isnan(numbers) & (counts > 0)
+    used &= [value not in meanings and not cases.marks_missing(value) for value in column.values]
+    numbers, counts = numbers[used], counts[used]
+    if not len(numbers) or not 0 < (span := float(numbers.max()) - float(numbers.min())) < np.inf:
+        return None
+    if (numbers % 1 == 0).all():  # bars that hold as many whole numbers each
+        width = np.ceil((span + 1) / bars)
+        edges = numbers.min() + width * np.arange(span // width + 2)
+    else:
+        edges = np.linspace(numbers.min(), numbers.max(), min(bars, len(numbers)) + 1)
+    return np.histogram(numbers, edges, weights=counts)[0], edges
 
 
 def add_unmatched_states(network: Network, cases: Cases) -> Network:

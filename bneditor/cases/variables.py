@@ -38,6 +38,7 @@ class Proposal:
     bounds: tuple[tuple[float, float], ...] | None = None
     note: str = ""
     numeric: bool = False
+    refused: bool = False
 
 
 def variables_from(
@@ -77,8 +78,10 @@ def class_column(cases: Cases, name: str) -> Column:
     return column
 
 
-def propose(cases: Cases, class_variable: str | None, binning: Binning) -> list[Proposal]:
-    """One proposal for each column that was not left out by choice."""
+def propose(
+    cases: Cases, class_variable: str | None, binning: Binning, *, lenient: bool = False
+) -> list[Proposal]:
+    """One for each column not left out by choice. With `lenient`, a refusal becomes its note."""
     own = {cases.column(name).name: rule for name, rule in binning.columns.items()}
     target = None if class_variable is None else class_column(cases, class_variable)
     proposals, classes = {}, None
@@ -91,7 +94,13 @@ def propose(cases: Cases, class_variable: str | None, binning: Binning) -> list[
     for column in cases.columns:
         if column is not target and cases.variable_of(column) is not None:
             values = _Values(cases, column)
-            proposals[column.name] = _propose(values, own.get(column.name), binning, classes)
+            try:
+                proposals[column.name] = _propose(values, own.get(column.name), binning, classes)
+            except DataError as refusal:
+                if not lenient:
+                    raise
+                made = values.proposal(note=str(refusal), refused=True)
+                proposals[column.name] = replace(made, numeric=values.distinct > 0)
     return [proposals[name] for name in cases.names if name in proposals]
 
 

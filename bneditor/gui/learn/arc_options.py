@@ -1,0 +1,176 @@
+"""How the arcs are found."""
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from ...learning import Search
+from ...learning.options import CLASSIFIERS, DEFAULT_SEARCH, Arc
+from ..widgets import button, column, label, row
+from .fields import Choice, ClassChoice, Number, form, plain, whole
+from .listing import Cell, Listing
+from .session import Session
+
+METHODS = {
+    None: ("Keep the present arcs", "Only the tables are learned."),
+    "search": (
+        "Search",
+        "Climbs, perturbs the graph and climbs again. With missing values it is structural EM.",
+    ),
+    "hill-climb": ("One greedy climb", "Quicker than the search, but may stop at a worse graph."),
+    "pc": ("PC-stable", "Finds the arcs by testing variables for independence."),
+    "chow-liu": ("Chow-Liu tree", "The best graph in which each variable has at most one parent."),
+    "tan": ("Tree-augmented naive Bayes", "A classifier with a tree among the other variables."),
+    "naive-bayes": ("Naive Bayes", "A classifier: the class is each variable's only parent."),
+    "none": ("No arcs", "Each variable on its own."),
+}
+SCORES = (("BIC", "bic"), ("AIC", "aic"), ("BDeu", "bdeu"), ("K2", "k2"))
+CLIMBS = ("search", "hill-climb")
+
+
+class ArcOptions(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, usual = session, DEFAULT_SEARCH
+        self._from_columns: bool | None = None
+        changed = self._changed
+        self.method = Choice("Method", changed)
+        self._about = label("", "muted", wrap=True)
+        self.target = ClassChoice(session)
+        self.score = Choice("Score", changed, SCORES)
+        self.sample_size = Number("BDeu's sample size", 1e-6, 1e9, usual.sample_size, changed)
+        self.significance = Number("Significance", 1e-6, 0.5, usual.significance, changed)
+        self.rounds = whole("Rounds", 1, 100_000, usual.rounds, changed)
+        self.max_parents = whole("Most parents", 0, 30, 0, changed, "No limit")
+        self.bootstrap = whole("Bootstrap resamples", 0, 10_000, 0, changed, "None")
+        self.bootstrap.setSingleStep(10)
+        self.bootstrap.setToolTip(
+            "Learns again from resampled cases, to give each arc a confidence"
+        )
+        self.from_present = QCheckBox("Start from the present arcs")
+        self.from_present.toggled.connect(changed)
+        self._form = form()
+        for title, field in (
+            ("Class", self.target),
+            ("Score", self.score),
+            ("Sample size", self.sample_size),
+            ("Significance", self.significance),
+            ("Rounds", self.rounds),
+            ("Most parents", self.max_parents),
+            ("Bootstrap", self.bootstrap),
+        ):
+            self._form.addRow(title, field)
+        self.rules = ArcRules(session)
+        layout = column(
+            label("Arcs", "title"), self.method, self._about, self._form, self.from_present, 4
+        )
+        layout.addWidget(self.rules, 1000)
+        layout.addStretch(1)
+        self.setLayout(layout)
+        session.surveyed.connect(self._follow)
+
+    @property
+    def constrained(self) -> bool:
+        """Whether the method has arcs to choose, and so obeys constraints."""
+        return self.method.value not in (None, "none", "naive-bayes")
+
+    def search(self, tiers: list[list[str]]) -> Search:
+        if not self.constrained:
+            return DEFAULT_SEARCH
+        method = self.method.value
+        return Search(
+            score=self.score.value if method in CLIMBS else DEFAULT_SEARCH.score,
+            sample_size=self.sample_size.value(),
+            required=[arc for arc, required in self.rules.arcs.items() if required],
+            forbidden=[arc for arc, required in self.rules.arcs.items() if not required],
+            tiers=tiers,
+            max_parents=self.max_parents.value() or None if method in (*CLIMBS, "pc") else None,
+            from_present=self.from_present.isChecked() and not self.from_present.isHidden(),
+            rounds=self.rounds.value(),
+            significance=self.significance.value(),
+            bootstrap=self.bootstrap.value(),
+        )
+
+    def _follow(self) -> None:
+        from_columns = self._session.choices.from_columns
+        if from_columns != self._from_columns:
+            self._from_columns = from_columns
+            self.method.offer(
+                (text, key) for key, (text, _) in METHODS.items() if key or not from_columns
+            )
+            self.method.setCurrentIndex(0)
+            self._changed()
+
+    def _changed(self, _value: object = None) -> None:
+        method = self.method.value
+        self._about.setText(METHODS[method][1])
+        for field, shown in (
+            (self.target, method in CLASSIFIERS),
+            (self.score, method in CLIMBS),
+            (self.sample_size, method in CLIMBS and self.score.value == "bdeu"),
+            (self.significance, method == "pc"),
+            (self.rounds, method == "search"),
+            (self.max_parents, method in (*CLIMBS, "pc")),
+            (self.bootstrap, self.constrained),
+        ):
+            self._form.setRowVisible(field, shown)
+        self.from_present.setVisible(method in CLIMBS and not self._from_columns)
+        self.rules.setVisible(self.constrained)
+        self._session.choose(classifying=method in CLASSIFIERS)
+        self._session.invalidate()
+
+
+class ArcRules(QWidget):
+    """`arcs` says of each arc whether it is required, or else forbidden."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.arcs: dict[Arc, bool] = {}
+        self.source = Choice("From", self._enable, letters=6)
+        self.sink = Choice("To", self._enable, letters=6)
+        self.listing = Listing("Required and forbidden arcs", stretch=0, several=True)
+        self.listing.chosen.connect(self._enable)
+        self.listing.horizontalHeader().hide()
+        self.listing.setMinimumHeight(52)
+        self._require = button("Require", lambda: self._add(True))
+        self._forbid = button("Forbid", lambda: self._add(False))
+        self._remove = button("Remove", self._remove_selected)
+        ends = row(self.source, label("→"), self.sink)
+        ends.setStretch(0, 1)
+        ends.setStretch(2, 1)
+        buttons = row(self._require, self._forbid, None, self._remove)
+        heading = label("Required and forbidden arcs", "heading")
+        self.setLayout(column(heading, ends, buttons, self.listing))
+        session.surveyed.connect(self._follow)
+
+    def _follow(self) -> None:
+        if (survey := self._session.survey) is None or survey.problem:
+            return
+        network = survey.network
+        self.source.offer(plain(network))
+        self.sink.offer(plain(network))
+        if self.source.value == self.sink.value:
+            self.sink.setCurrentIndex(len(network) - 1)
+        self.arcs = {a: r for a, r in self.arcs.items() if a[0] in network and a[1] in network}
+        self._show()
+
+    def _add(self, required: bool) -> None:
+        self.arcs[self.source.value, self.sink.value] = required
+        self._show()
+        self._session.invalidate()
+
+    def _remove_selected(self) -> None:
+        gone = set(self.listing.selected)
+        self.arcs = dict(item for index, item in enumerate(self.arcs.items()) if index not in gone)
+        self._show()
+        self._session.invalidate()
+
+    def _show(self) -> None:
+        words = {True: Cell("required", "good"), False: Cell("forbidden", "danger")}
+        rows = [(" → ".join(arc), words[required]) for arc, required in self.arcs.items()]
+        self.listing.fill(("Arc", "Rule"), rows)
+        self._enable()
+
+    def _enable(self, _value: object = None) -> None:
+        for one in (self._require, self._forbid):
+            one.setEnabled(self.source.value != self.sink.value)
+        self._remove.setEnabled(bool(self.listing.selected))

@@ -1,0 +1,112 @@
+"""A classifier's figures, confusion matrix, and ROC and calibration curves."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from ...learning import Evaluation, write_evaluation_plots
+from ...model import BNError
+from .. import prompts
+from ..numbers import percent
+from ..widgets import button, column, label, row
+from .fields import Choice, amount, plain
+from .listing import Cell, Listing, Row
+from .plots import Curve, Plot
+from .session import Session
+
+FIGURES = ("Accuracy", "Commonest state", "Log loss", "Cases tested")
+# With more states than this, the matrix numbers its columns so that it fits.
+NAMED_COLUMNS = 4
+
+
+class EvaluationView(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.evaluation: Evaluation | None = None
+        self.figures = {title: label("", "title") for title in FIGURES}
+        self.matrix = Listing("Confusion matrix")
+        self.matrix.horizontalHeader().setMinimumSectionSize(24)
+        self.matrix.setStyleSheet("QHeaderView::section { padding: 2px 4px; }")
+        self.matrix.chosen.connect(self._row_chosen)
+        self.state = Choice("State to plot", self._plot, letters=16)
+        self.roc = Plot("ROC curve", "False positive rate", "", unit=True)
+        self.calibration = Plot(
+            "Calibration", "Predicted probability", "Share that came true", unit=True
+        )
+        tiles = [column(label(t, "muted"), self.figures[t], spacing=0) for t in FIGURES]
+        heading = row(
+            label("Confusion matrix", "heading"), label("actual ↓, predicted →", "muted"), None
+        )
+        save = button("Save Plots…", self._save_plots, "link")
+        plots = column(
+            row(label("ROC and calibration for", "heading"), self.state, None, save),
+            row(self.roc, self.calibration),
+        )
+        layout = row(spacing=20)
+        layout.addLayout(column(row(*tiles, None, spacing=28), 4, heading, self.matrix), 1)
+        layout.addLayout(plots, 1)
+        self.setLayout(layout)
+
+    def show_evaluation(self, evaluation: Evaluation) -> None:
+        self.evaluation, states = evaluation, evaluation.states
+        texts = (
+            percent(evaluation.accuracy),
+            percent(evaluation.baseline),
+            f"{evaluation.log_loss:.3f}",
+            amount(evaluation.cases),
+        )
+        for title, text in zip(FIGURES, texts, strict=True):
+            self.figures[title].setText(text)
+        numbers = [str(number) for number in range(1, len(states) + 1)]
+        numbered = len(states) > NAMED_COLUMNS
+        self.matrix.fill_lazily(
+            numbers if numbered else states,
+            len(states),
+            self._matrix_row,
+            numeric=range(len(states)),
+            side=[f"{n}  {s}" for n, s in zip(numbers, states, strict=True)]
+            if numbered
+            else states,
+        )
+        self.state.offer(plain(states))
+        self._plot(self.state.value)
+
+    def _matrix_row(self, actual: int) -> Row:
+        assert self.evaluation is not None
+        counts = self.evaluation.confusion[actual].tolist()
+        most = max(counts)
+        return [
+            Cell(amount(n), "good" if place == actual else "danger", n / most)
+            if n
+            else Cell("·", "muted")
+            for place, n in enumerate(counts)
+        ]
+
+    def _row_chosen(self) -> None:
+        for index in self.matrix.selected:
+            self.state.setCurrentIndex(index)
+            self._plot(self.state.value)
+
+    def _plot(self, state: str) -> None:
+        assert self.evaluation is not None
+        roc, bands = self.evaluation.roc(state), self.evaluation.calibration(state)
+        area = "no curve" if roc.area is None else f"area {roc.area:.3f}"
+        self.roc.y_title = f"True positive rate ({area})"
+        self.roc.show_curves(
+            [Curve(roc.false_positive_rate.tolist(), roc.true_positive_rate.tolist())]
+        )
+        self.calibration.show_curves(
+            [Curve(bands.predicted.tolist(), bands.observed.tolist(), dots=True)]
+        )
+
+    def _save_plots(self) -> None:
+        path = prompts.save_path(self, "Save Plots", Path("evaluation.svg"), ["SVG (*.svg)"])
+        if path is None or self.evaluation is None:
+            return
+        try:
+            write_evaluation_plots(self.evaluation, path)
+        except BNError as refusal:
+            self._session.say(str(refusal), "danger")
+        else:
+            self._session.say(f"Saved the plots to {path.name}.")

@@ -1,0 +1,196 @@
+"""The third step: learning as it runs, and then what it would change."""
+
+import math
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+
+from ...learning import Learned
+from ...learning.options import Arc
+from ...learning.results import FEW_CASES, NO_CASES, TableReport
+from ...model import Network
+from ...model.progress import Step
+from ...model.wording import counted
+from ..numbers import percent
+from ..widgets import ElidedLabel, column, label, named, row
+from .fields import Choice, Notes, amount
+from .listing import Cell, Listing, Row
+from .plots import Curve, Plot
+from .session import Session
+from .sketch import Sketch
+from .work import Outcome
+
+ROW_FILTERS = (("All rows", False), ("Rows with few or no cases", True))
+
+
+class ResultPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._runs: dict[str, tuple[list[float], list[float]]] = {}
+        self._arcs: list[Arc] = []
+        self.summary = label("", "heading", wrap=True)
+        self.figures = ElidedLabel("", "muted")
+        self.notes = Notes()
+        self.tables = Listing("Learned tables", stretch=0)
+        self.tables.chosen.connect(self._show_rows)
+        self.rows = Listing("Rows of the selected table")
+        self._rows_title = ElidedLabel("", "heading")
+        self.filter = Choice("Rows to show", lambda _: self._show_rows(), ROW_FILTERS, letters=19)
+        self.arcs = Listing("Arcs", stretch=0)
+        self.arcs.chosen.connect(self._point_out)
+        self.sketch = Sketch()
+        self.plot = Plot("EM's log-likelihood", "Iteration", "Log-likelihood")
+        self.tabs = self._tabs()
+        waiting = label("The model stays as it is until you apply the result.", "muted")
+        waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._body = QStackedWidget()
+        self._body.addWidget(waiting)
+        self._body.addWidget(self.tabs)
+        layout = column(self.summary, self.figures, self._body, self.notes)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+
+    def begin(self) -> None:
+        self._runs = {}
+        self.summary.setText("Learning…")
+        self.figures.setText("")
+        self.notes.show_notes([])
+        self.plot.show_curves([])
+        self._body.setCurrentIndex(0)
+
+    def follow(self, step: Step) -> None:
+        """Plot EM's steps, with a curve for each start."""
+        if step.objective is None or not math.isfinite(step.objective):
+            return
+        if not self._runs:
+            self._show_tabs(tables=False, arcs=False, plot=True)
+        xs, ys = self._runs.setdefault(step.stage, ([], []))
+        xs.append(step.done)
+        ys.append(step.objective)
+        self.figures.setText(f"{step.stage}: log-likelihood {step.objective:,.2f}")
+        runs = self._runs.items()
+        self.plot.show_curves([Curve(*run, faint=stage != step.stage) for stage, run in runs])
+
+    def show_outcome(self, outcome: Outcome, *, structure: bool) -> None:
+        learned = outcome.learned
+        self.summary.setText(" ".join(learned.summary))
+        figures = [
+            f"Log-likelihood {learned.log_likelihood:,.2f}",
+            counted(learned.network.parameter_count, "parameter"),
+        ]
+        if learned.graph_score is not None:
+            figures.append(f"score of the graph {learned.graph_score:,.2f}")
+        self.figures.setText(" · ".join(figures))
+        self.notes.show_notes(learned.notes)
+        self.tables.fill(
+            ("Variable", "Rows", "No cases", "Few cases", "Largest change"),
+            [self._table_row(report) for report in learned.tables],
+            numeric=range(1, 5),
+            select=[0],
+        )
+        self.tables.setColumnHidden(4, self._session.choices.from_columns)
+        self._show_rows()
+        self._show_arcs(learned)
+        self.sketch.show_graph(outcome.sketch or Network(), learned.undecided_arcs)
+        self.sketch.setVisible(outcome.sketch is not None)
+        trace = [(x, y) for x, y in enumerate(learned.trace) if math.isfinite(y)]
+        best = Curve([x for x, _ in trace], [y for _, y in trace], dots=len(trace) < 40)
+        self.plot.show_curves([*(Curve(*run, faint=True) for run in self._runs.values()), best])
+        self._show_tabs(tables=True, arcs=structure, plot=bool(trace))
+
+    def _tabs(self) -> QTabWidget:
+        heading = row(self._rows_title, self.filter)
+        heading.setStretch(0, 1)
+        graph, tables = row(spacing=12), row(spacing=12)
+        graph.addWidget(self.sketch, 3)
+        graph.addWidget(self.arcs, 2)
+        tables.addWidget(self.tables, 4)
+        tables.addLayout(column(heading, self.rows), 5)
+        tabs = named(QTabWidget(documentMode=True), "Result")
+        tabs.tabBar().setDrawBase(False)
+        for title, layout in (("Arcs", graph), ("Tables", tables), ("EM", row(self.plot))):
+            page = QWidget()
+            layout.setContentsMargins(0, 6, 0, 0)
+            page.setLayout(layout)
+            tabs.addTab(page, title)
+        return tabs
+
+    def _show_tabs(self, *, tables: bool, arcs: bool, plot: bool) -> None:
+        shown = (arcs, tables, plot)
+        for index, visible in enumerate(shown):
+            self.tabs.setTabVisible(index, visible)
+        self.tabs.setCurrentIndex(shown.index(True))
+        self._body.setCurrentWidget(self.tabs)
+
+    @staticmethod
+    def _table_row(report: TableReport) -> Row:
+        return (
+            report.name,
+            f"{len(report.row_cases):,}",
+            Cell(f"{(none := len(report.unreached)):,}", "danger" if none else "muted"),
+            Cell(f"{(few := len(report.thin)):,}", "evidence" if few else "muted"),
+            f"{report.largest_change:.3f}",
+        )
+
+    def _show_rows(self) -> None:
+        outcome, survey = self._session.outcome, self._session.survey
+        if outcome is None or survey is None or not self.tables.selected:
+            self._rows_title.setText("")
+            self.rows.fill((), ())
+            return
+        report = outcome.learned.tables[self.tables.selected[0]]
+        network, name = outcome.learned.network, report.name
+        node, parents = network[name], network.parents(name)
+        comparable = not self._session.choices.from_columns
+        old = (
+            survey.network[name] if comparable and survey.network.parents(name) == parents else None
+        )
+        chosen = (
+            sorted(report.unreached + report.thin) if self.filter.value else range(len(node.rows))
+        )
+
+        def cells(index: int) -> Row:
+            number, states = chosen[index], list[str]()
+            for parent in reversed(parents):
+                number, state = divmod(number, len(network[parent].states))
+                states.insert(0, network[parent].states[state])
+            cases, now = float(report.row_cases[chosen[index]]), node.rows[chosen[index]]
+            was = [f"{percent(p)} → " for p in old.rows[chosen[index]]] if old else [""] * len(now)
+            tone = "danger" if cases < NO_CASES else "evidence" if cases < FEW_CASES else ""
+            count = Cell("none" if cases < NO_CASES else amount(cases), tone)
+            return [*states, count, *(a + percent(p) for a, p in zip(was, now, strict=True))]
+
+        header = (*parents, "Cases", *node.states)
+        self.rows.fill_lazily(header, len(chosen), cells, numeric=range(len(parents), len(header)))
+        self._rows_title.setText(f"P({name} | {', '.join(parents)})" if parents else f"P({name})")
+
+    def _show_arcs(self, learned: Learned) -> None:
+        fresh = self._session.choices.from_columns
+        changes = {arc: Cell("kept", "muted") for arc in learned.network.arcs}
+        changes |= {
+            (s.parent, s.child): changes.get((s.parent, s.child)) or Cell("absent", "muted")
+            for s in learned.arc_support
+        }
+        changes |= dict.fromkeys(learned.added_arcs, Cell("added", "good"))
+        changes |= dict.fromkeys(learned.reversed_arcs, Cell("reversed", "evidence"))
+        changes |= dict.fromkeys(learned.removed_arcs, Cell("removed", "danger"))
+        support = {(s.parent, s.child): f"{s.confidence:.0%}" for s in learned.arc_support}
+        undecided = set(learned.undecided_arcs)
+        self._arcs = sorted(changes, key=lambda arc: changes[arc].tone == "muted")
+        rows = [
+            (
+                " → ".join(arc),
+                changes[arc],
+                Cell("undecided" if arc in undecided else "", "muted"),
+                support.get(arc, ""),
+            )
+            for arc in self._arcs
+        ]
+        self.arcs.fill(("Arc", "Change", "Direction", "Confidence"), rows, numeric={3})
+        absent = len(changes) > len(learned.network.arcs)
+        for place, shown in enumerate((not fresh or absent, bool(undecided), bool(support)), 1):
+            self.arcs.setColumnHidden(place, not shown)
+
+    def _point_out(self) -> None:
+        self.sketch.point_out(next((self._arcs[index] for index in self.arcs.selected), None))

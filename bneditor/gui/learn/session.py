@@ -1,0 +1,181 @@
+"""What the dialog's pages share: the file, the choices, the result, and the one running job."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from ...cases import Cases
+from ...model import BNError, Network
+from ..document import Stamp, stamp_of
+from ..jobs import ProcessJob, ThreadJob
+from . import work
+from .survey import Choices, Survey, survey
+
+_CLASS_NAME = re.compile("class|label|target|outcome", re.IGNORECASE)
+
+
+class Session(QObject):
+    file_changed = Signal()
+    surveyed = Signal()
+    outdated = Signal()  # a setting changed, so results no longer belong to the settings
+    state_changed = Signal()
+    progressed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.model = Network()
+        self.path: Path | None = None
+        self.stamp: Stamp | None = None
+        self.cases: Cases | None = None
+        self.sheets: list[str] = []
+        self.reading_notes: list[str] = []
+        self.reading_problem = ""
+        self.choices = Choices()
+        self.survey: Survey | None = None
+        self.outcome: work.Outcome | None = None
+        # What the running job is doing, and the last thing worth saying with its look.
+        self.activity = ""
+        self.message = ("", "muted")
+        self._reading = False
+        self._done: Callable[[Any], None] = lambda _: None
+        self._job, self._surveyor = ProcessJob(self), ThreadJob(self)
+        self._job.finished.connect(self._finished)
+        self._job.failed.connect(self._failed)
+        self._job.progressed.connect(self.progressed)
+        self._surveyor.finished.connect(self._surveyed)
+        self._surveyor.failed.connect(self._failed)
+
+    @property
+    def busy(self) -> bool:
+        return self._job.running
+
+    @property
+    def settled(self) -> bool:
+        return not self.busy and not self._surveyor.running
+
+    @property
+    def ready(self) -> bool:
+        """Whether the cases can be learned from."""
+        return self.survey is not None and not self.survey.problem
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._job.warnings
+
+    def read(self, path: Path, options: dict[str, Any]) -> None:
+        self._surveyor.cancel()
+        self.path, self.stamp, self.cases, self.survey = path, stamp_of(path), None, None
+        self.reading_notes, self.reading_problem = [], ""
+        self.invalidate()
+        self.run("Reading", self._was_read, work.read, path, options)
+        self._reading = True
+        self.file_changed.emit()
+
+    def choose(self, **changes: Any) -> None:
+        choices = replace(self.choices, **changes)
+        if choices != self.choices:
+            self.choices = choices
+            self.refresh()
+
+    def choose_target(self, name: str | None) -> None:
+        """A class that learning has no use for only says what to check, and keeps the result."""
+        if self.choices.class_variable is not None:
+            self.choose(target=name)
+        else:
+            self.choices = replace(self.choices, target=name)
+            self.surveyed.emit()
+
+    def use_variables(self, *, from_columns: bool) -> None:
+        """Matches made for one set of variables mean nothing for another."""
+        self.choices = replace(
+            self.choices, from_columns=from_columns, variables={}, meanings={}, added=()
+        )
+        self.choices = replace(self.choices, target=self._fitting_target())
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.invalidate()
+        if (cases := self.cases) is not None:
+            choices, model = self.choices, self.model
+            self._surveyor.start(lambda _: survey(cases, choices, model))
+        self.state_changed.emit()
+
+    def invalidate(self) -> None:
+        if not self._reading:
+            self._job.cancel()
+        self.outcome = None
+        self.outdated.emit()
+        self.say("")
+
+    def run(
+        self, activity: str, done: Callable[[Any], None], function: Callable[..., Any], *args: Any
+    ) -> None:
+        self.activity, self._done, self._reading = activity, done, False
+        self._job.start(function, *args)
+        self.say("")
+
+    def cancel(self) -> None:
+        self._job.cancel()
+        self._ended("reading was cancelled")
+        self.say("Cancelled. The model is unchanged.")
+
+    def stop(self) -> None:
+        if self.busy:
+            self.cancel()
+        self._job.stop()
+        self._surveyor.stop()
+
+    def say(self, text: str, look: str = "muted") -> None:
+        self.message = (text, look)
+        self.state_changed.emit()
+
+    def _was_read(self, answer: tuple[Cases | BNError, list[str]]) -> None:
+        cases, self.sheets = answer
+        if isinstance(cases, BNError):
+            self.reading_problem = str(cases)
+        else:
+            self.cases, self.reading_notes = cases, self.warnings
+            self.choices = self.choices.within(cases)
+            self.choices = replace(self.choices, target=self._fitting_target())
+            self.refresh()
+        self.file_changed.emit()
+
+    def _fitting_target(self) -> str | None:
+        names = self.model.names
+        if self.choices.from_columns:
+            names = self.cases.names if self.cases is not None else ()
+        return self._among(names)
+
+    def _among(self, names: tuple[str, ...]) -> str | None:
+        if self.choices.target in names:
+            return self.choices.target
+        return next(filter(_CLASS_NAME.fullmatch, names), names[-1] if names else None)
+
+    def _surveyed(self, made: Survey) -> None:
+        self.survey = made
+        # With no variables yet, the class may be what is in the way.
+        usable = tuple(c.name for c in made.cases.columns if made.cases.variable_of(c))
+        candidates = made.network.names or usable
+        if (target := self._among(candidates)) != self.choices.target:
+            self.choose_target(target)
+        self.surveyed.emit()
+        self.state_changed.emit()
+
+    def _finished(self, answer: object) -> None:
+        self._reading = False
+        self._done(answer)
+        self.state_changed.emit()
+
+    def _failed(self, refusal: BNError) -> None:
+        reading = self._reading
+        self._ended(str(refusal))
+        self.say("" if reading else str(refusal), "danger")
+
+    def _ended(self, reason: str) -> None:
+        if self._reading:
+            self._reading, self.reading_problem = False, reason
+            self.file_changed.emit()

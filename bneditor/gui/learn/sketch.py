@@ -1,0 +1,92 @@
+"""A small picture of a learned graph."""
+
+import math
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from ...learning.options import Arc
+from ...model import Network
+from ..theme import colours
+from ..widgets import named
+from .work import sketch_size
+
+MARGIN = 12
+HEAD = 8
+
+
+class Sketch(QWidget):
+    """Arcs whose direction is undecided are dashed; those at the `focus` variables stand out."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        named(self, "The learned graph")
+        self._boxes: dict[str, QRectF] = {}
+        self._arcs: dict[Arc, bool] = {}
+        self._focus: Arc | None = None
+
+    def show_graph(self, network: Network, undecided: tuple[Arc, ...]) -> None:
+        self._boxes, self._focus = {}, None
+        for name in network:
+            self._boxes[name] = box = QRectF(0, 0, *sketch_size(name))
+            box.moveCenter(QPointF(*(network.style(name).position or (0, 0))))
+        self._arcs = {arc: arc in undecided for arc in network.arcs}
+        self.update()
+
+    def point_out(self, arc: Arc | None) -> None:
+        self._focus = arc
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        whole = QRectF()
+        for box in self._boxes.values():
+            whole = whole.united(box)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(colours().canvas))
+            if whole.isEmpty():
+                return
+            room = QRectF(self.rect()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+            scale = min(room.width() / whole.width(), room.height() / whole.height(), 1.15)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(room.center())
+            painter.scale(scale, scale)
+            painter.translate(-whole.center())
+            for arc in self._arcs:
+                self._paint_arc(painter, arc)
+            self._paint_boxes(painter)
+
+    def _paint_arc(self, painter: QPainter, arc: Arc) -> None:
+        start, end = (self._boxes[name] for name in arc)
+        line = QLineF(_edge(start, end.center()), _edge(end, start.center()))
+        colour = QColor(colours().evidence if arc == self._focus else colours().arc)
+        style = Qt.PenStyle.DashLine if self._arcs[arc] else Qt.PenStyle.SolidLine
+        painter.setPen(QPen(colour, 2.5 if arc == self._focus else 1.2, style))
+        painter.drawLine(line)
+        barbs = (QLineF.fromPolar(HEAD, line.angle() + turn).p2() for turn in (157, 203))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawPolygon([line.p2(), *(line.p2() + barb for barb in barbs)])
+
+    def _paint_boxes(self, painter: QPainter) -> None:
+        font = painter.font()
+        font.setPixelSize(12)
+        painter.setFont(font)
+        painter.setBrush(QColor(colours().panel))
+        for name, box in self._boxes.items():
+            lit = name in (self._focus or ())
+            painter.setPen(QColor(colours().evidence if lit else colours().border))
+            painter.drawRoundedRect(box, 5, 5)
+            painter.setPen(QColor(colours().text))
+            room = int(box.width()) - 2
+            text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, text)
+
+
+def _edge(box: QRectF, towards: QPointF) -> QPointF:
+    way = towards - box.center()
+    shares = (
+        half / abs(length) if length else math.inf
+        for half, length in ((box.width() / 2, way.x()), (box.height() / 2, way.y()))
+    )
+    return box.center() + way * min(1, *shares)

@@ -1,0 +1,137 @@
+"""The library calls behind the dialog's buttons, in the form that a worker process can be given."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...cases import Binning, Cases, read_cases
+from ...cases.reading import sheets_of
+from ...layout import arrange, make_legible
+from ...layout.sizes import Size, text_width
+from ...learning import (
+    Estimation,
+    Evaluation,
+    Learned,
+    Scores,
+    Search,
+    cross_validate,
+    evaluate,
+    learn_parameters,
+    learn_structure,
+    predict,
+    score,
+    write_predictions,
+)
+from ...learning.options import Method
+from ...model import BNError, Network
+from ...model.progress import Progress
+
+MOST_SKETCHED = 150
+
+
+@dataclass(frozen=True)
+class Plan:
+    """With no `method` the arcs are kept; with no `network` the columns give the variables."""
+
+    cases: Cases
+    network: Network | None
+    binning: Binning
+    class_variable: str | None
+    method: Method | None
+    search: Search
+    estimation: Estimation
+    seed: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`sketch` is the learned network, arranged for small boxes; None if it is too large."""
+
+    learned: Learned
+    sketch: Network | None
+    placed: Network
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The cases to try a network on: those in hand, or another file understood like them."""
+
+    cases: Cases
+    path: Path | None = None
+    unmatched_missing: bool = False
+
+    def read(self, progress: Progress) -> Cases:
+        if self.path is None:
+            return self.cases
+        other = read_cases(self.path, decimal=self.cases.style.decimal, progress=progress)
+        return other.with_choices_of(self.cases).with_unmatched_missing(self.unmatched_missing)
+
+
+def read(
+    path: Path, options: dict[str, Any], progress: Progress
+) -> tuple[Cases | BNError, list[str]]:
+    """A refusal is given back with the sheets' names, since another sheet may be the cure."""
+    sheets = sheets_of(path)
+    try:
+        return read_cases(path, **options, progress=progress), sheets
+    except BNError as refusal:
+        return refusal, sheets
+
+
+def sketch_size(name: str) -> Size:
+    return min(text_width(name), 150) + 16, 24
+
+
+def learn(plan: Plan, progress: Progress) -> Outcome:
+    if plan.method is None and plan.network is not None:
+        learned = learn_parameters(
+            plan.network, plan.cases, estimation=plan.estimation, seed=plan.seed, progress=progress
+        )
+    else:
+        learned = learn_structure(
+            plan.cases,
+            method=plan.method or "none",
+            network=plan.network,
+            class_variable=plan.class_variable,
+            binning=plan.binning,
+            search=plan.search,
+            estimation=plan.estimation,
+            seed=plan.seed,
+            progress=progress,
+        )
+    network, sketch = learned.network, None
+    if plan.method is not None and len(network) <= MOST_SKETCHED:
+        sketch = arrange(network, sizes={name: sketch_size(name) for name in network})
+    return Outcome(learned, sketch, make_legible(network))
+
+
+def validate(plan: Plan, target: str, folds: int, progress: Progress) -> Evaluation:
+    return cross_validate(
+        plan.cases,
+        target,
+        method=plan.method,
+        network=plan.network,
+        binning=plan.binning,
+        search=plan.search,
+        estimation=plan.estimation,
+        folds=folds,
+        seed=plan.seed,
+        progress=progress,
+    )
+
+
+def evaluate_on(network: Network, trial: Trial, target: str, progress: Progress) -> Evaluation:
+    return evaluate(network, trial.read(progress), target, progress=progress)
+
+
+def score_on(network: Network, trial: Trial, sample_size: float, progress: Progress) -> Scores:
+    return score(network, trial.read(progress), sample_size=sample_size, progress=progress)
+
+
+def write_predicted(
+    network: Network, trial: Trial, target: str, path: Path, progress: Progress
+) -> int:
+    """Gives the number of rows."""
+    cases = trial.read(progress)
+    write_predictions(predict(network, cases, target, progress=progress), cases, path)
+    return len(cases)
