@@ -15,10 +15,11 @@ import numpy as np
 from bneditor.cases import read_cases
 from bneditor.cases.writing import write_coded
 from bneditor.formats import read
+from bneditor.inference.batch import CaseEngine
 from bneditor.learning import learn_parameters, learn_structure, score
 from bneditor.learning.counting import Sample
 from bneditor.learning.estimators import normalised
-from bneditor.learning.expectation import Expectation
+from bneditor.learning.expectation import Expectation, with_tables
 from bneditor.learning.graphs.equivalence import undecided_arcs
 from bneditor.learning.rewiring import rewired
 from bneditor.learning.rules import arc_flags
@@ -39,7 +40,7 @@ COUNTING = {
     "pyagrum": (
         "import pyagrum; network = pyagrum.loadBN(MODEL)",
         "learner = pyagrum.BNLearner(DATA, network); learner.useSmoothingPrior(1)\n"
-        "table = learner.learnParameters(network.dag()).cpt(CHECKED).toarray()",
+        "result = learner.learnParameters(network.dag()); table = result.cpt(CHECKED).toarray()",
     ),
     "pgmpy": (
         "import pandas; from pgmpy.estimators import BayesianEstimator\n"
@@ -127,18 +128,27 @@ def _em_step(cases: Expectation, tables: list[np.ndarray]) -> list[np.ndarray]:
     return [normalised(counts + 1) for counts in cases.under(tables)[0]]
 
 
+def _plain_step(network: Network, codes: np.ndarray, tables: list[np.ndarray]) -> list[np.ndarray]:
+    expected, _ = CaseEngine(with_tables(network, tables)).expected_counts(codes)
+    return [normalised(counts + 1) for counts in expected]
+
+
 def _em_in_pyagrum(
     model: Path, codes: np.ndarray, start: list[np.ndarray], seconds: float
 ) -> list[object] | None:
-    """Times one iteration from our converged tables, which pyAgrum must leave where they are."""
+    """One iteration from the same start."""
     if (gum := peer("pyagrum")) is None:
         return None
     network, theirs = read(model), gum.loadBN(str(model))
-    cases, tables = Expectation(network, [Sample(codes)]), start
-    for _ in range(300):
-        tables = _em_step(cases, tables)
+    # pyAgrum also counts the missing values that have nothing observed below them. Leaving those
+    # out takes fewer iterations to the same tables, which is checked here as well.
+    cases, converged = Expectation(network, [Sample(codes)]), start
+    for _ in range(200):
+        converged = _em_step(cases, converged)
+    assert all(map(np.allclose, _plain_step(network, codes, converged), converged))
+    tables = _plain_step(network, codes, start)
     axes = {name: [name, *network.parents(name)[::-1]] for name in network}
-    for name, table in zip(network, tables, strict=True):
+    for name, table in zip(network, start, strict=True):
         ordered = theirs.cpt(name).reorganize(axes[name]).fillWith(table.ravel().tolist())
         theirs.cpt(name).fillWith(ordered)
     learner = gum.BNLearner(str(written(network, codes, "gaps.csv")), theirs, [""])
@@ -152,7 +162,7 @@ def _em_in_pyagrum(
         np.abs(result.cpt(name).reorganize(axes[name]).toarray() - table).max()
         for name, table in zip(network, tables, strict=True)
     )
-    assert difference < 1e-4, difference
+    assert difference < 1e-9, difference
     return [each, each / seconds, f"{difference:.0e}"]
 
 

@@ -67,7 +67,9 @@ class Expectation:
         network = with_tables(self.network, tables)
         self._engine = self._engine.updated(network) if self._engine else CaseEngine(network)
         weights = self.uncertain.each_weight
-        expected, logs = self._engine.expected_counts(self.uncertain.codes, weights)
+        expected, logs = self._engine.expected_counts(
+            self.uncertain.codes, weights, counted=self._informative
+        )
         counts = [one + other for one, other in zip(self.counted, expected, strict=True)]
         return counts, log_likelihood + float((logs * weights).sum())
 

@@ -80,7 +80,6 @@ def posteriors(network: Network, codes: Codes, target: str, progress: Progress) 
         chunk = codes[:, start : start + CASES_AT_ONCE].copy()
         chunk[network.names.index(target)] = -1
         found[start : start + CASES_AT_ONCE] = engine.posteriors(chunk, target)
-    found[~found.any(axis=1)] = np.nan
     return found
 
 

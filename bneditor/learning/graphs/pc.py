@@ -1,8 +1,9 @@
 """PC-stable (Colombo and Maathuis 2014), with G-tests of conditional independence."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Sequence
+from itertools import combinations, islice
+from typing import TypeAlias
 
 import numpy as np
 from scipy.special import chdtrc
@@ -15,8 +16,11 @@ from .equivalence import extension, orient, propagate
 from .scorer import MAX_SEARCH_CELLS
 from .trees import dependence
 
-# The number of tests grows as the number of neighbours to this power.
-MOST_CONDITIONS = 4
+Separators: TypeAlias = dict[tuple[int, int], tuple[int, ...]]
+
+# By the size of a conditioning set, how many neighbours it is drawn from. Without a bound, one
+# variable with many neighbours would need millions of tests.
+MOST_NEIGHBOURS = (0, 1000, 20, 10, 8, 8)
 
 
 def g_test(counts: Floats) -> float:
@@ -52,12 +56,21 @@ class _Tests:
                 self.strength[one, other] = self.strength[other, one] = dependence(counts)
         return self._known[family]
 
-    def conditions(self, edges: Flags, a: int, b: int, size: int) -> Iterator[tuple[int, ...]]:
-        """Sets of neighbours of either variable, those most tied to both first."""
+    def separator(
+        self, edges: Flags, a: int, b: int, size: int, significance: float
+    ) -> tuple[int, ...] | None:
+        """A set of this many neighbours of `a` or of `b` that makes the two independent."""
+        if size == 0:
+            return () if self.p_value(a, b, ()) > significance else None
+        # Those most tied to both are tried first, whatever the order of the variables.
         closeness = np.minimum(self.strength[a], self.strength[b])
+        found = []
         for side in (a, b):
             others = [v for v in np.flatnonzero(edges[side]).tolist() if v not in (a, b)]
-            yield from combinations(sorted(others, key=lambda v: -closeness[v]), size)
+            others.sort(key=lambda v: -closeness[v])
+            sets = combinations(others[: MOST_NEIGHBOURS[size]], size)
+            found += islice((s for s in sets if self.p_value(a, b, s) > significance), 1)
+        return max(found, key=lambda given: self.p_value(a, b, given), default=None)
 
 
 def pc_stable(
@@ -68,7 +81,7 @@ def pc_stable(
     edges, separators = _skeleton(tests, constraints, significance, progress)
     graph = edges & constraints.allowed & ~constraints.required.T
     _break_cycles(graph, constraints, tests.strength)
-    for one, middle, other in _colliders(tests, edges, separators, significance):
+    for one, middle, other in _colliders(tests, edges, separators):
         if graph[one, middle] and graph[other, middle]:
             orient(graph, one, middle)
             orient(graph, other, middle)
@@ -80,42 +93,32 @@ def pc_stable(
 
 def _skeleton(
     tests: _Tests, constraints: Constraints, significance: float, progress: Progress
-) -> tuple[Flags, dict[tuple[int, int], int]]:
-    """The edges that no test cut, and the size of the set that cut each of the others."""
+) -> tuple[Flags, Separators]:
+    """The edges that no test cut, and the set that cut each of the others."""
     edges = constraints.allowed | constraints.allowed.T
     required = constraints.required | constraints.required.T
     separators = {}
-    for size in range(MOST_CONDITIONS + 1):
+    for size in range(len(MOST_NEIGHBOURS)):
         # Neighbours are frozen for each size, so the order of the variables does not matter.
         frozen = edges.copy()
         candidates = pairs(np.triu(frozen & ~required))
         for done, (a, b) in enumerate(candidates):
             progress(Step(f"Testing independence given {size}", done, len(candidates)))
-            conditions = tests.conditions(frozen, a, b, size) if size else [()]
-            if any(tests.p_value(a, b, given) > significance for given in conditions):
+            if (given := tests.separator(frozen, a, b, size, significance)) is not None:
                 edges[a, b] = edges[b, a] = False
-                separators[a, b] = size
+                separators[a, b] = given
     return edges, separators
 
 
-def _colliders(
-    tests: _Tests, edges: Flags, separators: dict[tuple[int, int], int], significance: float
-) -> list[tuple[int, int, int]]:
-    """Unshielded triples whose middle is not in the set that best separates their ends.
-
-    The surest come first. Taking the highest p-value (Ramsey 2016), not the first set that was
-    found, keeps the directions from depending on the order of the variables.
-    """
+def _colliders(tests: _Tests, edges: Flags, separators: Separators) -> list[tuple[int, int, int]]:
+    """Unshielded triples whose ends are better separated without the middle, the surest first."""
     found = []
-    for (a, b), size in separators.items():
-        middles = np.flatnonzero(edges[a] & edges[b]).tolist()
-        if not middles:
-            continue
-        sizes = range(min(max(size, 1) + 1, MOST_CONDITIONS) + 1)
-        sets = (given for k in sizes for given in tests.conditions(edges, a, b, k))
-        p_value, best = max(((tests.p_value(a, b, s), s) for s in sets), key=lambda t: t[0])
-        if p_value > significance:
-            found += [(-p_value, a, middle, b) for middle in middles if middle not in best]
+    for (a, b), given in separators.items():
+        for middle in np.flatnonzero(edges[a] & edges[b]).tolist():
+            if middle not in given:
+                margin = tests.p_value(a, b, given) - tests.p_value(a, b, (*given, middle))
+                if margin > 0:
+                    found.append((-margin, a, middle, b))
     return [(a, middle, b) for _, a, middle, b in sorted(found)]
 
 
