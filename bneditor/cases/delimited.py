@@ -10,6 +10,7 @@ from typing import BinaryIO, TextIO
 
 import numpy as np
 
+from ..files import encoding_of
 from ..model.errors import DataError, FileError
 from ..model.progress import Progress, Step
 from .columns import Piece
@@ -45,25 +46,13 @@ def read_delimited(
 
 def _encoding(file: BinaryIO) -> str:
     """The encoding of the first part of the file that is not plain ASCII."""
-    from charset_normalizer import from_bytes
-
     sample = b""
     while sample.isascii() and b"\0" not in sample[:2] and (more := file.read(2**20)):
         sample = more
     while not sample[-1:].isascii() and (more := file.read(2)):  # finish the last character
         sample += more
     file.seek(0)
-    best = from_bytes(
-        sample,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        steps=1,
-        chunk_size=1,
-        threshold=float("inf"),
-        preemptive_behaviour=False,
-    ).best()
-    if best is None:
-        raise FileError("the file is not text in UTF-8, UTF-16 or cp1252")
-    return best.encoding
+    return encoding_of(sample)
 
 
 def _lines(text: TextIO) -> Iterator[str]:

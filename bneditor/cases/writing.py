@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..files import PathLike, replacing
+from ..model.progress import Progress, Step, silent
 from .spreadsheet import protect
 
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
@@ -28,6 +29,8 @@ def write_coded(
     names: Sequence[str],
     states: Sequence[Sequence[str]],
     codes: NDArray[np.integer[Any]],
+    *,
+    progress: Progress = silent,
 ) -> None:
     """Write cases from state numbers, given as variables by cases; -1 is blank."""
     delimiter = _delimiter(path)
@@ -36,6 +39,7 @@ def write_coded(
     with replacing(path) as file:
         file.write(_line(names, delimiter))
         for start in range(0, codes.shape[1], step):
+            progress(Step("Writing", start, codes.shape[1]))
             block = codes[:, start : start + step]
             columns = [texts[row].tolist() for texts, row in zip(cells, block, strict=True)]
             lines = map(delimiter.join, zip(*columns, strict=True))

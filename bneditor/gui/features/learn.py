@@ -1,5 +1,7 @@
 """Learning from a file of cases, and checking a model against one."""
 
+from pathlib import Path
+
 from ..window import MainWindow
 
 
@@ -7,7 +9,7 @@ def install(window: MainWindow) -> None:
     window.commands.add(
         "learn",
         "&Learn from Data…",
-        lambda: _present(window, checking=False),
+        lambda: open_learn_dialog(window),
         menu="Learn",
         keys=["Ctrl+Shift+L"],
         icon="learn",
@@ -16,14 +18,16 @@ def install(window: MainWindow) -> None:
     window.commands.add(
         "check",
         "&Check against Data…",
-        lambda: _present(window, checking=True),
+        lambda: open_learn_dialog(window, checking=True),
         menu="Learn",
         when=lambda: window.document.network,
     )
 
 
-def _present(window: MainWindow, *, checking: bool) -> None:
+def open_learn_dialog(
+    window: MainWindow, path: Path | None = None, *, checking: bool = False
+) -> None:
     from ..learn.dialog import LearnDialog
 
     window.commit_typing()
-    (window.findChild(LearnDialog) or LearnDialog(window)).present(checking=checking)
+    (window.findChild(LearnDialog) or LearnDialog(window)).present(checking=checking, path=path)

@@ -13,7 +13,7 @@ from ...cases.numbers import number_text, parse_number
 from ...cases.preview import ColumnMatch
 from ...model.wording import quoted
 from ..widgets import button, column, label, named, row, tooltip
-from .fields import Choice, ClassChoice, whole
+from .fields import Choice, ClassChoice, amount, whole
 from .plots import Histogram
 from .session import Session
 from .survey import Survey
@@ -65,6 +65,8 @@ class BinningPanel(QWidget):
         self.histogram.editable = choices.from_columns
         hint = "Drag a cut point, or double-click to add or remove one"
         self.histogram.setToolTip(tooltip(hint if choices.from_columns else ""))
+        counts = " · ".join(map(amount, match.states.values()))
+        self.histogram.y_title = f"Cases by bin: {counts}" if 0 < len(cuts) < 8 else "Cases"
         self.histogram.show_bars(*bars, cuts)
         self._controls.setVisible(choices.from_columns)
         rule = choices.binning.columns.get(match.column, choices.binning)

@@ -92,7 +92,7 @@ class CheckPage(QWidget):
             self.notes.show_notes(self._session.warnings)
             self._session.say(f"Wrote predictions for {counted(rows, 'row')} to {path.name}.")
 
-        subject = self._network(), trial, self.target.value, path
+        subject = self._network(), trial, self.target.value, path, self._session.scratch(path.name)
         self._session.run("Predicting", written, work.write_predicted, *subject)
 
     def _network(self) -> Network | None:

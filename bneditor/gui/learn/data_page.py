@@ -166,12 +166,14 @@ class DataPage(QWidget):
             numeric={3},
             select=self.columns.selected or [next(troubled, 0)],
         )
+        # A new variable has its column's name.
+        self.columns.setColumnHidden(1, self._session.choices.from_columns)
         self.notes.show_notes([*self._session.reading_notes, *survey.notes], survey.problem)
         self._body.setCurrentWidget(self.tabs)
         self._show_column()
 
-    @staticmethod
-    def _row(survey: Survey, match: ColumnMatch) -> tuple[Cell, ...]:
+    def _row(self, survey: Survey, match: ColumnMatch) -> tuple[Cell, ...]:
+        from_columns = self._session.choices.from_columns
         proposal = survey.proposals.get(match.column)
         unused = "weights" if match.column == survey.cases.weight_column else "not used"
         states = Cell(listed(match.states, 20), "evidence" if proposal and proposal.note else "")
@@ -180,8 +182,12 @@ class DataPage(QWidget):
         elif proposal and not proposal.states:
             reason = proposal.note.partition('": ')[2]
             states = (
-                Cell("cannot be binned", "danger") if proposal.refused else Cell(reason, "muted")
+                Cell("cannot be binned", "danger")
+                if proposal.refused
+                else Cell(f"left out: {reason}", "muted")
             )
+        elif not match.variable and from_columns:
+            states = Cell(unused, "muted")
         return (
             Cell(match.column),
             Cell(match.variable) if match.variable else Cell(unused, "muted"),

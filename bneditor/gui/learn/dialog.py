@@ -46,6 +46,7 @@ class LearnDialog(QDialog):
         self.setAcceptDrops(True)
         self._window = window
         self._applied: Network | None = None
+        self._applied_file: Path | None = None
         self._after_data = METHOD
         self._learning = self._wanted = False
         self.session = session = Session(self)
@@ -55,7 +56,9 @@ class LearnDialog(QDialog):
         self.check = CheckPage(session, self.method.plan)
         self.pages = QStackedWidget()
         self.steps = named(QTabBar(drawBase=False, expanding=False), "Steps")
-        self.steps.setStyleSheet("QTabBar { font-weight: 600; }")
+        self.steps.setStyleSheet(
+            "QTabBar { font-weight: 600; } QTabBar::tab:disabled { color: #80888888; }"
+        )
         for title, page in zip(
             STEPS, (self.data, self.method, self.outcome, self.check), strict=True
         ):
@@ -95,7 +98,7 @@ class LearnDialog(QDialog):
         session.progressed.connect(self._show_progress)
         session.file_changed.connect(self._file_changed)
 
-    def present(self, *, checking: bool = False) -> None:
+    def present(self, *, checking: bool = False, path: Path | None = None) -> None:
         """Open on the first step, with the window's present model."""
         session, model = self.session, self._window.document.network
         before, session.model = session.model, model
@@ -110,7 +113,9 @@ class LearnDialog(QDialog):
         else:
             session.refresh()
         self.data.offer_model()
-        if session.path and (session.cases is None or stamp_of(session.path) != session.stamp):
+        if path is not None:
+            self.data.open_file(path)
+        elif session.path and (session.cases is None or stamp_of(session.path) != session.stamp):
             self.data.open_file(session.path)
         self.check.prefer_folds(not checking)
         self.steps.setCurrentIndex(DATA)
@@ -148,9 +153,8 @@ class LearnDialog(QDialog):
                 document.load(Network())
             document.apply(text, with_ids_of(network, document.network))
             window.canvas.fit()
-        self._applied = document.network
-        # The model now holds these cases' counts, and must not be given them twice by mistake.
-        self.method.tables.afresh.setChecked(True)
+        self._applied, self._applied_file = document.network, session.path
+        self._guard_counts()
         document.notify(summary)
 
     def reject(self) -> None:
@@ -183,8 +187,12 @@ class LearnDialog(QDialog):
         url = next(url for url in event.mimeData().urls() if url.isLocalFile())
         self.data.open_file(Path(url.toLocalFile()))
 
+    def _guard_counts(self) -> None:
+        """A model that holds a file's counts must not be given them twice by mistake."""
+        self.method.tables.afresh.setChecked(self.session.path == self._applied_file)
+
     def _file_changed(self) -> None:
-        self.method.tables.afresh.setChecked(False)
+        self._guard_counts()
         if self.session.cases is not None:
             self.data.columns.setFocus()
 

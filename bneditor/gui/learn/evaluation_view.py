@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from ...learning import Evaluation, write_evaluation_plots
@@ -27,7 +28,9 @@ class EvaluationView(QWidget):
         self.figures = {title: label("", "title") for title in FIGURES}
         self.matrix = Listing("Confusion matrix")
         self.matrix.horizontalHeader().setMinimumSectionSize(24)
-        self.matrix.setStyleSheet("QHeaderView::section { padding: 2px 4px; }")
+        self.matrix.setStyleSheet(
+            "QHeaderView::section { padding: 0 3px; } QTableView { outline: 0; }"
+        )
         self.matrix.chosen.connect(self._row_chosen)
         self.state = Choice("State to plot", self._plot, letters=16)
         self.roc = Plot("ROC curve", "False positive rate", "", unit=True)
@@ -44,8 +47,8 @@ class EvaluationView(QWidget):
             row(self.roc, self.calibration),
         )
         layout = row(spacing=20)
-        layout.addLayout(column(row(*tiles, None, spacing=28), 4, heading, self.matrix), 1)
-        layout.addLayout(plots, 1)
+        layout.addLayout(column(row(*tiles, None, spacing=28), 4, heading, self.matrix), 6)
+        layout.addLayout(plots, 5)
         self.setLayout(layout)
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
@@ -69,8 +72,20 @@ class EvaluationView(QWidget):
             if numbered
             else states,
         )
+        self._size_cells(numbered)
         self.state.offer(plain(states))
         self._plot(self.state.value)
+
+    def _size_cells(self, tight: bool) -> None:
+        assert self.evaluation is not None
+        metrics, across = self.fontMetrics(), self.matrix.horizontalHeader()
+        width = metrics.horizontalAdvance(amount(self.evaluation.confusion.max())) + 10
+        for place in range(across.count()):
+            across.resizeSection(place, width if tight else max(across.sectionSize(place), 80))
+        self.matrix.verticalHeader().setMinimumSectionSize(1)
+        self.matrix.verticalHeader().setMaximumWidth(150)
+        self.matrix.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.matrix.verticalHeader().setDefaultSectionSize(metrics.height() + (1 if tight else 24))
 
     def _matrix_row(self, actual: int) -> Row:
         assert self.evaluation is not None

@@ -23,6 +23,7 @@ from ..widgets import named, tooltip
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 WIDEST_COLUMN = 230
+LOOK = "QTableView { outline: 0; } QTableView::item { padding: 0 5px; }"
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,7 @@ class Listing(QTableView):
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setShowGrid(False)
+        self.setStyleSheet(LOOK)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
@@ -134,6 +136,8 @@ class Listing(QTableView):
         model.header, model.count, model.numeric, model.side = header, count, numeric, side
         model.row = lru_cache(256)(row)
         model.endResetModel()
+        for column in range(len(header)):
+            self.setColumnHidden(column, False)
         self.verticalHeader().setVisible(bool(side))
         self._size_columns()
         self._select(wanted)
@@ -152,7 +156,7 @@ class Listing(QTableView):
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         for column in range(min(header.count(), 100)):
-            wanted = max(self.sizeHintForColumn(column) + 10, header.sectionSizeHint(column))
+            wanted = max(self.sizeHintForColumn(column) + 4, header.sectionSizeHint(column))
             header.resizeSection(column, min(wanted, WIDEST_COLUMN))
         if self._stretch is not None and self._stretch < header.count():
             header.setSectionResizeMode(self._stretch, QHeaderView.ResizeMode.Stretch)

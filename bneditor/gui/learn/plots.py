@@ -33,7 +33,7 @@ class Axes(QWidget):
         self.x_title, self.y_title = x_title, y_title
         self.x_span: Span = (0, 1)
         self.y_span: Span = (0, 1)
-        self.whole_x = False
+        self.whole_x = self.square = False
         self._area = QRectF()
         self.setMinimumSize(180, 110)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -54,6 +54,8 @@ class Axes(QWidget):
         left = max(map(metrics.horizontalAdvance, up.values()), default=0) + 8
         below = line * (2 if self.x_title else 1) + 6
         self._area = area = QRectF(self.rect()).adjusted(left, line + 10, -20, -below)
+        if self.square:
+            area.setHeight(min(area.height(), area.width()))
         with QPainter(self) as painter:
             painter.fillRect(area, QColor(colours().panel))
             for y, text in up.items():
@@ -70,7 +72,7 @@ class Axes(QWidget):
                     box = QRectF(self.point(x, 0).x() - 50, area.bottom() + 3, 100, line)
                     painter.drawText(box, Align.AlignHCenter, f"{x:.8g}")
             painter.drawText(self.rect(), Align.AlignTop | Align.AlignLeft, self.y_title)
-            box = QRectF(area.left(), self.height() - line - 1, area.width(), line)
+            box = QRectF(area.left(), area.bottom() + line + 5, area.width(), line)
             painter.drawText(box, Align.AlignHCenter, self.x_title)
             painter.setPen(QColor(colours().border))
             painter.drawRect(area)
@@ -92,18 +94,18 @@ class Plot(Axes):
     def __init__(self, name: str, x_title: str, y_title: str, *, unit: bool = False) -> None:
         super().__init__(name, x_title, y_title)
         self.curves: list[Curve] = []
-        self._unit, self.whole_x = unit, not unit
+        self.square, self.whole_x = unit, not unit
 
     def show_curves(self, curves: Sequence[Curve]) -> None:
         self.curves = list(curves)
-        if not self._unit and (ys := [y for curve in curves for y in curve.ys]):
+        if not self.square and (ys := [y for curve in curves for y in curve.ys]):
             margin = max((max(ys) - min(ys)) * 0.05, abs(max(ys)) * 1e-6, 1e-6)
             self.y_span = (min(ys) - margin, max(ys) + margin)
             self.x_span = (0, max(1, *(x for curve in curves for x in curve.xs)))
         self.update()
 
     def paint_data(self, painter: QPainter) -> None:
-        if self._unit:
+        if self.square:
             painter.setPen(QPen(QColor(colours().border), 1, Qt.PenStyle.DashLine))
             painter.drawLine(self.point(0, 0), self.point(1, 1))
         for curve in self.curves:

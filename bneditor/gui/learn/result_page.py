@@ -74,7 +74,7 @@ class ResultPage(QWidget):
 
     def show_outcome(self, outcome: Outcome, *, structure: bool) -> None:
         learned = outcome.learned
-        self.summary.setText(" ".join(learned.summary))
+        self.summary.setText("\n".join(learned.summary))
         figures = [
             f"Log-likelihood {learned.log_likelihood:,.2f}",
             counted(learned.network.parameter_count, "parameter"),

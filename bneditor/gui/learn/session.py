@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -41,6 +42,7 @@ class Session(QObject):
         self.activity = ""
         self.message = ("", "muted")
         self._reading = False
+        self._scratch: TemporaryDirectory[str] | None = None
         self._done: Callable[[Any], None] = lambda _: None
         self._job, self._surveyor = ProcessJob(self), ThreadJob(self)
         self._job.finished.connect(self._finished)
@@ -128,6 +130,14 @@ class Session(QObject):
             self.cancel()
         self._job.stop()
         self._surveyor.stop()
+        if self._scratch is not None:
+            self._scratch.cleanup()
+            self._scratch = None
+
+    def scratch(self, name: str) -> Path:
+        """A place for a file that a job may leave unfinished. It goes when the dialog closes."""
+        self._scratch = self._scratch or TemporaryDirectory()
+        return Path(self._scratch.name) / name
 
     def say(self, text: str, look: str = "muted") -> None:
         self.message = (text, look)

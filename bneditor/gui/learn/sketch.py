@@ -17,7 +17,7 @@ HEAD = 8
 
 
 class Sketch(QWidget):
-    """Arcs whose direction is undecided are dashed; those at the `focus` variables stand out."""
+    """Arcs whose direction is undecided are dashed; one arc can be pointed out."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,6 +47,11 @@ class Sketch(QWidget):
             if whole.isEmpty():
                 return
             room = QRectF(self.rect()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+            if any(self._arcs.values()):
+                painter.setPen(QColor(colours().muted))
+                corner = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft
+                painter.drawText(room, corner, "Dashed: the cases cannot decide the direction")
+                room.adjust(0, 0, 0, -self.fontMetrics().height() - 4)
             scale = min(room.width() / whole.width(), room.height() / whole.height(), 1.15)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(room.center())

@@ -1,11 +1,14 @@
 """The library calls behind the dialog's buttons, in the form that a worker process can be given."""
 
+import shutil
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from ...cases import Binning, Cases, read_cases
 from ...cases.reading import sheets_of
+from ...files import replacing
 from ...layout import arrange, make_legible
 from ...layout.sizes import Size, text_width
 from ...learning import (
@@ -24,9 +27,13 @@ from ...learning import (
 )
 from ...learning.options import Method
 from ...model import BNError, Network
+from ...model.diagram import Point
+from ...model.edits import move_variables
 from ...model.progress import Progress
 
 MOST_SKETCHED = 150
+SKETCH_SHAPE = 1.5
+SQUEEZE = 0.5
 
 
 @dataclass(frozen=True)
@@ -101,8 +108,23 @@ def learn(plan: Plan, progress: Progress) -> Outcome:
         )
     network, sketch = learned.network, None
     if plan.method is not None and len(network) <= MOST_SKETCHED:
-        sketch = arrange(network, sizes={name: sketch_size(name) for name in network})
+        sketch = _sketched(network)
     return Outcome(learned, sketch, make_legible(network))
+
+
+def _sketched(network: Network) -> Network:
+    """Arranged downward or to the right, whichever can be shown larger."""
+    sizes = {name: sketch_size(name) for name in network}
+
+    def squeezed(direction: Literal["down", "right"]) -> tuple[float, dict[str, Point]]:
+        # The gaps that suit nodes with bars are too wide for these low boxes.
+        arranged = arrange(network, sizes=sizes, direction=direction)
+        places = {name: arranged.style(name).position or (0, 0) for name in network}
+        places = {name: (x, y * SQUEEZE) for name, (x, y) in places.items()}
+        width, height = (max(axis) - min(axis) for axis in zip(*places.values(), strict=True))
+        return max(width, height * SKETCH_SHAPE), places
+
+    return move_variables(network, min(squeezed("down"), squeezed("right"), key=itemgetter(0))[1])
 
 
 def validate(plan: Plan, target: str, folds: int, progress: Progress) -> Evaluation:
@@ -129,9 +151,12 @@ def score_on(network: Network, trial: Trial, sample_size: float, progress: Progr
 
 
 def write_predicted(
-    network: Network, trial: Trial, target: str, path: Path, progress: Progress
+    network: Network, trial: Trial, target: str, path: Path, scratch: Path, progress: Progress
 ) -> int:
-    """Gives the number of rows."""
+    """Gives the number of rows. Cancel kills the process, so the slow part writes to `scratch`."""
     cases = trial.read(progress)
-    write_predictions(predict(network, cases, target, progress=progress), cases, path)
+    write_predictions(predict(network, cases, target, progress=progress), cases, scratch)
+    with replacing(path) as file, scratch.open("rb") as finished:
+        shutil.copyfileobj(finished, file)
+    scratch.unlink()
     return len(cases)

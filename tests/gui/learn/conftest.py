@@ -50,7 +50,8 @@ class Learner:
 
     def pick(self, choice, text):
         assert choice.isVisible() and choice.isEnabled()
-        assert (wanted := choice.findText(text)) >= 0, text
+        wanted = choice.findText(text)
+        assert wanted >= 0, text
         choice.showPopup()
         view = choice.view()
         QTest.keyClick(view, Qt.Key.Key_Home)
