@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Element: TypeAlias = "_Element | Any"
 
 MAX_TAGS = 5_000_000
+MAX_ATTRIBUTES = 100
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 
 # A name that reads back as it is: XML has no control characters, and readers trim the ends.
@@ -84,8 +85,17 @@ def descendants(element: Element, *tags: str) -> list[Any]:
     return [inner for inner in element.iter() if local(inner.tag) in tags]
 
 
+def attributes(element: Any) -> list[tuple[str, str]]:
+    # lxml lists them in quadratic time.
+    if len(element.attrib) > MAX_ATTRIBUTES:
+        raise TooLargeError(
+            f"a tag has more than {MAX_ATTRIBUTES} attributes, the limit", line=line_of(element)
+        )
+    return list(element.items())
+
+
 def attribute(element: Element, name: str, default: str = "") -> str:
-    return next((str(v) for key, v in element.items() if local(key) == name), default)
+    return next((value for key, value in attributes(element) if local(key) == name), default)
 
 
 def content(element: Element) -> str:

@@ -14,6 +14,7 @@ from ..model import BNError, FileError, LossWarning, Network, TooLargeError
 from .foreign import written_properties
 from .format import Format
 from .losses import losses, substitutions
+from .numbers import pixels
 from .reading import MAX_FILE_BYTES, parse
 from .recording import add_records, as_written
 from .registry import format_called, format_for
@@ -79,7 +80,8 @@ def _sheet_of(network: Network, form: Format, portable: bool) -> Sheet:
             states=node.states if form.implies_states(node) else states_of(node.states),
             parents=tuple([written[parent] for parent in node.parent_ids]),
             table=node.table,
-            position=style.position,
+            # Weka takes only whole coordinates.
+            position=pixels(style.position) if portable and style.position else style.position,
             # People who open the file in another tool still see the real name.
             label=style.label or ("" if name == node.name else node.name),
             notes=style.notes,

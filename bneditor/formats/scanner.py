@@ -31,6 +31,9 @@ def without_comments(
     """The same lines, without the comments that are outside strings and begin with a mark."""
 
     def blank(found: re.Match[str]) -> str:
+        if found[0].startswith("/*") and not found[0].endswith("*/", 2):
+            line = text.count("\n", 0, found.start()) + 1
+            raise FileError("the comment that begins here is never closed", line=line)
         return found[0] if found[0][0] == '"' else " " + "\n" * found[0].count("\n")
 
     if not any(mark[0] in text and mark in text for mark in marks):

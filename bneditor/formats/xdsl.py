@@ -14,6 +14,7 @@ from .format import Format
 from .markup import (
     Element,
     attribute,
+    attributes,
     children,
     content,
     descendants,
@@ -148,9 +149,9 @@ def _noisy_max(strengths: list[str], parameters: str, line: int) -> Fill:
 
 
 def _keep_attributes(holder: Annotated, element: Element) -> None:
-    for key, value in element.items():
+    for key, value in attributes(element):
         if key in KEPT_ATTRIBUTES:
-            holder.keep(f"@{key}", str(value))
+            holder.keep(f"@{key}", value)
 
 
 def _keep_properties(holder: Annotated, elements: list[Any]) -> None:
@@ -179,7 +180,7 @@ def _read_look(entry: Entry, parts: Mapping[str, list[Any]]) -> None:
     if re.fullmatch("[0-9a-f]{6}", colour) and colour != DEFAULT_COLOUR:
         entry.colour = f"#{colour}"
     for tag, usual in KEPT_ELEMENTS.items():
-        for key, value in parts[tag][0].items() if parts[tag] else ():
+        for key, value in attributes(parts[tag][0]) if parts[tag] else ():
             if usual.get(key) != value:
                 entry.keep(f"{tag}@{key}", value)
 

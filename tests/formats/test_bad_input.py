@@ -89,7 +89,8 @@ def test_too_many_cells_are_refused_before_any_is_allocated(children, parents, l
     roots, given = [f"p{i}" for i in range(parents)], ", ".join(f"p{i}" for i in range(parents))
     families = {**dict.fromkeys(roots, ""), **{f"c{i}": f"| {given}" for i in range(children)}}
     text = "network n {}" + "".join(
-        f"variable {name} {{ type discrete [2] {{a, b}}; }} probability ({name} {of}) {{ default 1 0; }}"
+        f"variable {name} {{ type discrete [2] {{a, b}}; }}"
+        f"probability ({name} {of}) {{ default 1 0; }}"
         for name, of in families.items()
     )
     tracemalloc.start()
@@ -121,6 +122,8 @@ def test_other_limits(text, load):
 def test_xml_limits(load, monkeypatch):
     with pytest.raises(FileError, match="depth"):
         load("<BIF>" + "<a>" * 9999)
+    with pytest.raises(TooLargeError, match="attributes"):
+        load("<smile " + " ".join(f'a{i}=""' for i in range(101)) + "/>")
     monkeypatch.setattr(markup, "MAX_TAGS", 10)
     with pytest.raises(TooLargeError, match="tags"):
         load(sample("genie.xdsl"))

@@ -129,17 +129,23 @@ def test_bnlearn_reads_ours(extension, bnlearn, saved):
         assert np.allclose(np.array(numbers, float), expected, atol=1e-6)
 
 
-@pytest.mark.skipif(not (WEKA.exists() and shutil.which("java")), reason="Weka is not installed")
-def test_weka_reads_ours(saved):
+# Weka's own commands cannot print a network that they have read.
+WEKA_ECHO = """
+public class Echo {
+    public static void main(String[] path) throws Exception {
+        var reader = new weka.classifiers.bayes.net.BIFReader().processFile(path[0]);
+        System.out.write(reader.toXMLBIF03().getBytes("UTF-8"));
+    }
+}
+"""
+
+
+@pytest.mark.skipif(not (WEKA.exists() and shutil.which("javac")), reason="needs Weka and a JDK")
+def test_weka_reads_ours(saved, tmp_path):
     path, stated = saved("xml")
-    generator = [
-        "java",
-        "-Dfile.encoding=UTF-8",
-        "-cp",
-        WEKA,
-        "weka.classifiers.bayes.net.BayesNetGenerator",
-    ]
-    theirs = parse(output_of(*generator, "-B", "-F", path), format_for(path)).entries
+    (tmp_path / "Echo.java").write_text(WEKA_ECHO)
+    printed = output_of("java", "-cp", WEKA, tmp_path / "Echo.java", path)
+    theirs = parse(printed[printed.index("<?xml") :], format_for(path)).entries
     for name, entry in stated.items():
         assert (theirs[name].states, theirs[name].parents) == (entry.states, entry.parents)
         assert np.allclose(theirs[name].table, entry.table)
