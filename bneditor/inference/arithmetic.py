@@ -26,7 +26,9 @@ def _product(left: Floats, right: Floats) -> Floats:
     if left.ndim == 3:
         return left @ right
     result: Floats
-    if left.shape[1] * left.shape[2] * right.shape[2] < 512 or min(left.shape[1:3]) == 1:
+    if left.shape[3] == right.shape[3] == 1:
+        result = (left[..., 0] @ right[..., 0])[..., None]
+    elif left.shape[1] * left.shape[2] * right.shape[2] < 512 or min(left.shape[1:3]) == 1:
         result = np.einsum("bikc,bkjc->bijc", left, right)
     else:  # matrices large enough to repay moving the cases out of the way
         one, other = (np.ascontiguousarray(each.transpose(3, 0, 1, 2)) for each in (left, right))

@@ -26,6 +26,8 @@ Codes: TypeAlias = NDArray[np.integer[Any]]
 CHUNK_BYTES = 2**24
 CHUNK_BYTES_PER_TENSOR = 2**15
 MOST_CHUNK_BYTES = 2**28
+# A shorter last axis makes for slower loops than taking the cases one at a time.
+FEWEST_CASES = 8
 
 
 class _Family(NamedTuple):
@@ -156,6 +158,8 @@ class CaseEngine:
         check_budget(plan.bytes, self._budget)
         room = max(CHUNK_BYTES, CHUNK_BYTES_PER_TENSOR * len(plan.tree.cells))
         at_once = max(1, min(room, MOST_CHUNK_BYTES, self._budget) // plan.bytes)
+        if at_once < FEWEST_CASES:
+            at_once = 1
         for start in range(0, codes.shape[1], at_once):
             cases = np.arange(start, min(start + at_once, codes.shape[1]))
             some = np.ascontiguousarray(codes[:, start : start + at_once])

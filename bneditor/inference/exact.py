@@ -26,6 +26,8 @@ class ZeroProbability(Exception):
 
 
 def byte_size(count: float) -> str:
+    if count >= 1e300:
+        return "10^300 bytes or more"
     for unit in ("bytes", "kB", "MB", "GB", "TB", "PB"):
         if count < 999.5:
             return f"{count:.3g} {unit}"
@@ -158,7 +160,7 @@ class Solver:
         if fits and (whole.seconds < QUICK_SECONDS or len(targets) == len(structure.sizes)):
             return whole, None
         part = self.factors.part(findings, targets)
-        plan = structure.plan(part.scopes)
+        plan = whole if part.scopes == structure.families else structure.plan(part.scopes)
         if fits and (plan.seconds >= whole.seconds or plan.bytes > self.budget):
             return whole, None
         check_budget(min(plan.bytes, whole.bytes), self.budget)

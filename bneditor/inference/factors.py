@@ -159,7 +159,6 @@ class Factors:
 
 
 def _normalised(table: Floats) -> Floats:
-    # A product with ones is several times as fast as a sum along a short last axis.
-    rows = table.reshape(-1, table.shape[-1])
-    normalised: Floats = rows / rows.dot(np.ones((rows.shape[1], 1)))
-    return normalised.reshape(table.shape)
+    # Along a short last axis, einsum is several times as fast as sum.
+    normalised: Floats = table / np.einsum("...i->...", table)[..., None]
+    return normalised

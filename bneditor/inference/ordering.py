@@ -11,11 +11,13 @@ from typing import TypeAlias
 Graph: TypeAlias = dict[int, set[int]]
 
 # Past this many neighbours nothing can be computed, and ordering the rest would take long.
-WIDEST = 128
+WIDEST = 64
 # Effort is counted, not timed, so that a network always gets the same order. A unit is about 1 µs.
 MOST_EFFORT = 700_000
-EFFORT_PER_CELL = 0.006
-HOPELESS_CELLS = 10**12
+EFFORT_PER_CELL = 0.002
+# Past this total size of the cliques, only another heuristic might help; past the next, nothing.
+UNLIKELY_CELLS = 10**12
+HOPELESS_CELLS = 2**64
 
 
 @dataclass
@@ -49,7 +51,7 @@ def interaction_graph(scopes: Iterable[Collection[int]]) -> Graph:
 def best_elimination(graph: Graph, sizes: Sequence[int], keep: Collection[int] = ()) -> Elimination:
     """The cheapest order found for all but `keep`, with effort in proportion to what it saves."""
     first = _Greedy(graph, sizes, weighted=False).run(keep)
-    if first.free == len(first.order) or first.cells * EFFORT_PER_CELL < first.effort / 2:
+    if first.free == len(first.order) or _worth(first) < first.effort / 2:
         return first
     # Every good order starts alike, so restarts work on what is left after that.
     start = first.order[: first.free]
@@ -60,8 +62,7 @@ def best_elimination(graph: Graph, sizes: Sequence[int], keep: Collection[int] =
     rng = random.Random(0)
     effort = 0
     for attempt in count():
-        hopeless = best.cells > HOPELESS_CELLS and attempt >= 2
-        if hopeless or effort > min(MOST_EFFORT, min(best.cells, HOPELESS_CELLS) * EFFORT_PER_CELL):
+        if effort > _worth(best) or (best.cells > UNLIKELY_CELLS and attempt >= 2):
             break
         greedy = _Greedy(core, sizes, weighted=attempt % 3 == 0, by_size=attempt % 6 == 1)
         if attempt >= 2:
@@ -72,6 +73,12 @@ def best_elimination(graph: Graph, sizes: Sequence[int], keep: Collection[int] =
             best = found
     width = max(best.width, opening.width)
     return Elimination(start + best.order, opening.cells + best.cells, width, len(start))
+
+
+def _worth(elimination: Elimination) -> float:
+    if elimination.cells > HOPELESS_CELLS:
+        return 0
+    return min(MOST_EFFORT, elimination.cells * EFFORT_PER_CELL)
 
 
 def _replay(graph: Graph, sizes: Sequence[int], order: Sequence[int]) -> Elimination:

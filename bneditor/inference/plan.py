@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from math import prod
+from math import inf, prod
 from typing import NamedTuple, TypeAlias
 
-from .ordering import best_elimination, interaction_graph
+from .ordering import HOPELESS_CELLS, best_elimination, interaction_graph
 from .tree import Tree
 
 Shape: TypeAlias = tuple[int, ...]
@@ -60,10 +60,17 @@ class Plan:
         graph = interaction_graph([*self.factors, self.keep])
         elimination = best_elimination(graph, sizes, set(self.keep))
         self.width = elimination.width
-        self.tree = Tree(sizes, self.factors, elimination.order, self.keep)
-        self.seconds = self.tree.nanoseconds / 1e9
-        # Every tensor is kept for the reverse pass, which holds a few more at a time.
-        self.bytes = 8 * (sum(self.tree.cells) + 4 * max(self.tree.cells))
+        self._order = elimination.order
+        if elimination.cells > HOPELESS_CELLS:  # the tree's scopes alone could fill the memory
+            self.seconds, self.bytes = inf, 8 * min(elimination.cells, 10**300)
+        else:
+            self.seconds = self.tree.nanoseconds / 1e9
+            # Every tensor is kept for the reverse pass, which holds a few more at a time.
+            self.bytes = 8 * (sum(self.tree.cells) + 4 * max(self.tree.cells))
+
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree(self.sizes, self.factors, self._order, self.keep)
 
     @cached_property
     def smallest_holder(self) -> dict[int, int]:

@@ -15,8 +15,6 @@ PER_STEP = 5000
 PER_CELL = 6.0
 PER_PRODUCT = 0.15
 PER_MATRIX = 60.0
-# Sizes are capped here so that they stay within floating point.
-ENORMOUS = 10**100
 
 
 class Tree:
@@ -51,7 +49,7 @@ class Tree:
         return sum(self._costs.values()) + PER_STEP * len(self._costs)
 
     def size_of(self, scope: Collection[int]) -> int:
-        return min(math.prod(map(self.sizes.__getitem__, scope)), ENORMOUS)
+        return math.prod(map(self.sizes.__getitem__, scope))
 
     def _eliminate(self, order: Sequence[int]) -> int:
         """Bucket elimination. The last bucket takes what has only kept variables, or none."""
