@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     )
     from .examples import example
     from .formats import read, write
+    from .gui.figures import render
     from .inference import (
         Answer,
         Dependence,
@@ -193,6 +194,7 @@ __all__ = [
     "read",
     "read_cases",
     "relevant_variables",
+    "render",
     "sample_cases",
     "score",
     "snap",
@@ -206,7 +208,17 @@ __all__ = [
 ]
 
 # The modules whose own `__all__` make up this one, lightest first.
-_HOMES = ("model", "formats", "inference", "layout", "examples", "cases", "learning", "analysis")
+_HOMES = (
+    "model",
+    "formats",
+    "inference",
+    "layout",
+    "examples",
+    "cases",
+    "learning",
+    "analysis",
+    "gui.figures",
+)
 
 if not TYPE_CHECKING:
 

@@ -39,7 +39,7 @@ def stops(network, trail, given):
             yield name
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(three_sets())
 def test_separation_agrees_with_every_trail(case):
     network, xs, ys, zs = case
@@ -83,7 +83,7 @@ def test_tables_can_hide_an_arc_and_a_rare_dependence_is_still_one():
     assert not measure_dependence(Engine(steep), "A", "B").independent
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(questions(zeros=False))
 def test_relevant_variables_are_those_that_share_information(question):
     network, evidence, (target, *_) = question

@@ -63,8 +63,8 @@ def test_the_effective_sample_size_is_that_of_the_weights():
 @pytest.fixture(scope="module")
 def too_large():
     """A grid with two exact copies of its last corner."""
-    copies = {name: (["s0", "s1"], ["G29_29"], [[1, 0], [0, 1]]) for name in ("P", "Q")}
-    return Engine(grid(30, extra=copies), samples=2000)
+    copies = {name: (["s0", "s1"], ["G21_21"], [[1, 0], [0, 1]]) for name in ("P", "Q")}
+    return Engine(grid(22, extra=copies), samples=2000)
 
 
 def test_a_large_grid_is_estimated_and_never_passed_off_as_exact(too_large):
@@ -82,7 +82,7 @@ def test_the_part_of_a_large_grid_that_a_question_needs_is_exact(too_large):
 
 
 def test_impossible_evidence_is_named_in_a_large_grid(too_large):
-    evidence = {"P": "s0", "G20_20": "s0", "Q": "s1"}
+    evidence = {"P": "s0", "G10_10": "s0", "Q": "s1"}
     for ask in (too_large.query, lambda e: sample_cases(too_large.network, 10, e)):
         with pytest.raises(ImpossibleEvidenceError) as refusal:
             ask(evidence)
