@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from ...learning import Evaluation, write_evaluation_plots
 from ...model import BNError
@@ -11,7 +11,7 @@ from .. import prompts
 from ..numbers import percent
 from ..widgets import button, column, label, row
 from .fields import Choice, amount, plain
-from .listing import Cell, Listing, Row
+from .listing import WIDEST_COLUMN, Cell, Listing, Row
 from .plots import Curve, Plot
 from .session import Session
 
@@ -29,10 +29,10 @@ class EvaluationView(QWidget):
         self.matrix = Listing("Confusion matrix")
         self.matrix.horizontalHeader().setMinimumSectionSize(24)
         self.matrix.setStyleSheet(
-            "QHeaderView::section { padding: 0 3px; } QTableView { outline: 0; }"
+            "QHeaderView::section { padding: 0 3px; font-weight: 400; } QTableView { outline: 0; }"
         )
         self.matrix.chosen.connect(self._row_chosen)
-        self.state = Choice("State to plot", self._plot, letters=16)
+        self.state = Choice("State to plot", self._plot, letters=11)
         self.roc = Plot("ROC curve", "False positive rate", "", unit=True)
         self.calibration = Plot(
             "Calibration", "Predicted probability", "Share that came true", unit=True
@@ -42,14 +42,12 @@ class EvaluationView(QWidget):
             label("Confusion matrix", "heading"), label("actual ↓, predicted →", "muted"), None
         )
         save = button("Save Plots…", self._save_plots, "link")
-        plots = column(
-            row(label("ROC and calibration for", "heading"), self.state, None, save),
-            row(self.roc, self.calibration),
+        self._plots = row(self.roc, self.calibration)
+        plots = column(row(label("Plots for", "heading"), self.state, None, save), self._plots)
+        self._halves = row(
+            column(row(*tiles, None, spacing=28), 4, heading, self.matrix), plots, spacing=20
         )
-        layout = row(spacing=20)
-        layout.addLayout(column(row(*tiles, None, spacing=28), 4, heading, self.matrix), 6)
-        layout.addLayout(plots, 5)
-        self.setLayout(layout)
+        self.setLayout(self._halves)
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
         self.evaluation, states = evaluation, evaluation.states
@@ -62,19 +60,26 @@ class EvaluationView(QWidget):
         for title, text in zip(FIGURES, texts, strict=True):
             self.figures[title].setText(text)
         numbers = [str(number) for number in range(1, len(states) + 1)]
+        pairs = zip(numbers, states, strict=True)
         numbered = len(states) > NAMED_COLUMNS
         self.matrix.fill_lazily(
             numbers if numbered else states,
             len(states),
             self._matrix_row,
             numeric=range(len(states)),
-            side=[f"{n}  {s}" for n, s in zip(numbers, states, strict=True)]
-            if numbered
-            else states,
+            side=[self._short(f"{n}  {s}" if numbered else s) for n, s in pairs],
         )
         self._size_cells(numbered)
+        # A large matrix takes the width, and the plots stand one above the other.
+        large, ways = len(states) > 10, QBoxLayout.Direction
+        self._plots.setDirection(ways.TopToBottom if large else ways.LeftToRight)
+        self._halves.setStretch(0, 5 if large else 2)
+        self._halves.setStretch(1, 2 if large else 3)
         self.state.offer(plain(states))
         self._plot(self.state.value)
+
+    def _short(self, text: str) -> str:
+        return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, WIDEST_COLUMN - 20)
 
     def _size_cells(self, tight: bool) -> None:
         assert self.evaluation is not None
@@ -83,9 +88,7 @@ class EvaluationView(QWidget):
         for place in range(across.count()):
             across.resizeSection(place, width if tight else max(across.sectionSize(place), 80))
         self.matrix.verticalHeader().setMinimumSectionSize(1)
-        self.matrix.verticalHeader().setMaximumWidth(150)
-        self.matrix.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.matrix.verticalHeader().setDefaultSectionSize(metrics.height() + (1 if tight else 24))
+        self.matrix.verticalHeader().setDefaultSectionSize(metrics.height() + (4 if tight else 24))
 
     def _matrix_row(self, actual: int) -> Row:
         assert self.evaluation is not None

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QTransform, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from ...learning.options import Arc
@@ -14,6 +14,7 @@ from .work import sketch_size
 
 MARGIN = 12
 HEAD = 8
+MOST_ZOOM = 12
 
 
 class Sketch(QWidget):
@@ -25,9 +26,12 @@ class Sketch(QWidget):
         self._boxes: dict[str, QRectF] = {}
         self._arcs: dict[Arc, bool] = {}
         self._focus: Arc | None = None
+        self._view = QTransform()
+        self._grabbed = QPointF()
+        self.setToolTip("Scroll to zoom, and drag to move")
 
     def show_graph(self, network: Network, undecided: tuple[Arc, ...]) -> None:
-        self._boxes, self._focus = {}, None
+        self._boxes, self._focus, self._view = {}, None, QTransform()
         for name in network:
             self._boxes[name] = box = QRectF(0, 0, *sketch_size(name))
             box.moveCenter(QPointF(*(network.style(name).position or (0, 0))))
@@ -36,6 +40,22 @@ class Sketch(QWidget):
 
     def point_out(self, arc: Arc | None) -> None:
         self._focus = arc
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        factor, at = 1.0015 ** event.angleDelta().y(), event.position()
+        factor = min(factor, MOST_ZOOM / self._view.m11())
+        zoom = QTransform().translate(at.x(), at.y()).scale(factor, factor)
+        zoomed = self._view * zoom.translate(-at.x(), -at.y())
+        self._view = zoomed if zoomed.m11() > 1 else QTransform()
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grabbed = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        moved, self._grabbed = event.position() - self._grabbed, event.position()
+        self._view *= QTransform.fromTranslate(moved.x(), moved.y())
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -54,6 +74,7 @@ class Sketch(QWidget):
                 room.adjust(0, 0, 0, -self.fontMetrics().height() - 4)
             scale = min(room.width() / whole.width(), room.height() / whole.height(), 1.15)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setTransform(self._view)
             painter.translate(room.center())
             painter.scale(scale, scale)
             painter.translate(-whole.center())

@@ -92,7 +92,7 @@ class TableOptions(QWidget):
         used = [match for match in survey.matches if match.variable]
         gaps = len(used) < len(survey.network) or any(match.missing for match in used)
         self._gaps.setText(
-            "Some values are missing, so EM will be used. It learns from every row."
+            "Some values are missing. Every row is used, by EM where that is needed."
             if gaps
             else "The cases are complete, so they are counted and EM is not needed."
         )

@@ -33,7 +33,7 @@ from ...model.progress import Progress
 
 MOST_SKETCHED = 150
 SKETCH_SHAPE = 1.5
-SQUEEZE = 0.5
+SQUEEZE = {"down": 0.5, "right": 0.38}
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ def _sketched(network: Network) -> Network:
         # The gaps that suit nodes with bars are too wide for these low boxes.
         arranged = arrange(network, sizes=sizes, direction=direction)
         places = {name: arranged.style(name).position or (0, 0) for name in network}
-        places = {name: (x, y * SQUEEZE) for name, (x, y) in places.items()}
+        places = {name: (x, y * SQUEEZE[direction]) for name, (x, y) in places.items()}
         width, height = (max(axis) - min(axis) for axis in zip(*places.values(), strict=True))
         return max(width, height * SKETCH_SHAPE), places
 
