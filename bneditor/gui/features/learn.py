@@ -11,7 +11,7 @@ def install(window: MainWindow) -> None:
         "&Learn from Data…",
         lambda: open_learn_dialog(window),
         menu="Learn",
-        keys=["Ctrl+Shift+L"],
+        keys=["Ctrl+I"],
         icon="learn",
         tip="Learn tables and arcs from a file of cases",
     )
