@@ -16,6 +16,7 @@ from .sheet import Entry, Fill
 
 # Text is split a piece at a time, since a list of words is many times the size of its numbers.
 _PIECE = 2**20
+_SAMPLE = 200
 _SPACE = re.compile(r"\s")
 _WORD = re.compile(r"\S+")
 _PAIR = re.compile(r"\s*+\(?\s*+([^\s,()]++)[\s,]++([^\s,()]++)\s*+\)?\s*+")
@@ -29,15 +30,28 @@ def _pieces(text: str) -> Iterator[str]:
     yield text[start:]
 
 
+class _Values(dict[str, float]):
+    def __missing__(self, word: str) -> float:
+        value = self[word] = float(word)
+        return value
+
+
+def _converted(words: list[str]) -> Floats:
+    # Large tables mostly repeat a few numbers, and a look-up is twice as fast as a conversion.
+    if len(words) > _SAMPLE / 4 and len(set(sample := words[:_SAMPLE])) < len(sample) / 3:
+        return np.fromiter(map(_Values().__getitem__, words), np.float64, len(words))
+    return np.array(words, dtype=np.float64)
+
+
 def floats(text: str, most: int) -> Floats:
     """Numbers between white space, stopping soon after `most`. Raises ValueError."""
     if "_" in text:  # Python would read 1_0 as 10
         raise ValueError(text[:20])
     if len(text) <= _PIECE:
-        return np.array(text.split(), dtype=np.float64)
+        return _converted(text.split())
     parts = []
     for piece in _pieces(text):
-        parts.append(np.array(piece.split(), dtype=np.float64))
+        parts.append(_converted(piece.split()))
         if (most := most - parts[-1].size) < 0:
             break
     return np.concatenate(parts)
@@ -182,6 +196,16 @@ class Speller(dict[float, str]):
         return text
 
     def rows(self, table: Floats, separator: str = " ") -> Iterator[str]:
+        if table.size < _SAMPLE:
+            return self._each_row(table, separator)
+        # Large tables repeat whole rows too, which are told apart by their bytes.
+        rows = table.ravel().view(f"V{table.itemsize * table.shape[-1]}").tolist()
+        distinct = dict.fromkeys(rows)
+        once = np.frombuffer(b"".join(distinct)).reshape(len(distinct), -1)
+        texts = dict(zip(distinct, self._each_row(once, separator), strict=True))
+        return map(texts.__getitem__, rows)
+
+    def _each_row(self, table: Floats, separator: str) -> Iterator[str]:
         words = map(self.__getitem__, table.ravel().tolist())
         return map(separator.join, zip(*[words] * table.shape[-1], strict=False))
 

@@ -276,8 +276,9 @@ class _Restorer:
 
     def _captions(self) -> tuple[Caption, ...]:
         stated = [astuple(caption) for caption in self.sheet.captions]
-        with self._or_left_out(self.sheet, "captions record"):
-            return tuple(Caption(*parts) for parts in self._exact(self.sheet, "captions", stated))
+        if (exact := self._exact(self.sheet, "captions", stated)) is not stated:
+            with self._or_left_out(self.sheet, "captions record"):
+                return tuple(Caption(*parts) for parts in exact)
         return tuple(self.sheet.captions)
 
     def _scenarios(self, network: Network) -> dict[str, dict[str, Finding]]:

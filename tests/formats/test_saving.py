@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bneditor.formats import read, saving, write
+from bneditor.formats import numbers, read, saving, write
 from bneditor.formats.registry import FORMATS, format_for
 from bneditor.formats.saving import prepare
 from bneditor.model import (
@@ -53,6 +53,17 @@ def test_random_networks_come_back_whole(key, load, network, portable, data):
 @pytest.mark.parametrize("key", NAMED_FORMATS)
 def test_every_feature_comes_back(key, portable, load):
     assert load(prepare(everything(), key, portable=portable).content) == everything()
+
+
+@pytest.mark.parametrize("distinct", [3, 900])
+@pytest.mark.parametrize("key", FORMATS)
+def test_large_tables_come_back_in_pieces(key, distinct, load, monkeypatch):
+    monkeypatch.setattr(numbers, "_PIECE", 5000)
+    rng, states = np.random.default_rng(0), [f"s{i}" for i in range(30)]
+    rows = rng.dirichlet([1, 1, 1], distinct)[rng.integers(distinct, size=900)]
+    root = (states, [], np.full(30, 1 / 30))
+    network = build({"A": root, "B": root, "C": (states[:3], ["A", "B"], rows)})
+    assert np.array_equal(load(prepare(network, key).content).nodes[2].rows, rows)
 
 
 @pytest.mark.parametrize("key", FORMATS)
