@@ -14,13 +14,15 @@ from .factors import Factors, Findings
 
 def ruled_out(solver: Solver, findings: Findings) -> bool:
     """True only for impossible findings, and for all of them within the memory budget."""
+    if solver.is_slow and contradicts(solver.factors, findings):
+        return True
     try:
         return not solver.possible(findings)
     except TooLargeError:
-        return _contradicts(solver.factors, findings)
+        return False
 
 
-def _contradicts(factors: Factors, findings: Findings) -> bool:
+def contradicts(factors: Factors, findings: Findings) -> bool:
     """Strike out the states that some table's zeros forbid, until a variable has none left."""
     families, sizes = factors.structure.families, factors.structure.sizes
     pending = factors.ancestry(findings, findings)
@@ -51,8 +53,13 @@ def conflict_error(solver: Solver, evidence: Evidence | None) -> ImpossibleEvide
     def impossible(variables: Sequence[int]) -> bool:
         return ruled_out(solver, {variable: findings[variable] for variable in variables})
 
+    def contradictory(variables: Sequence[int]) -> bool:
+        return contradicts(solver.factors, {variable: findings[variable] for variable in variables})
+
     imposed = [variable for variable, weights in findings.items() if weights.imposed]
     observed = [variable for variable, weights in findings.items() if not weights.imposed]
+    if solver.is_slow and contradictory(imposed + observed):  # leaves few for the exact test
+        observed = _least_conflict(imposed, observed, contradictory)
     blamed = imposed + _least_conflict(imposed, observed, impossible)
     # Dropping an intervention can make findings impossible as well as possible, so no halving.
     shrinking = bool(imposed)

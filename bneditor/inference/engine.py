@@ -8,7 +8,7 @@ from ..model import BNError, Evidence, Network, TooLargeError
 from ..model.arrays import Floats, frozen
 from ..model.progress import Progress, silent
 from .answers import Answer, Explanation, JointPosterior
-from .conflicts import conflict_error, ruled_out
+from .conflicts import conflict_error, contradicts, ruled_out
 from .exact import DEFAULT_MEMORY_BUDGET, Solver, ZeroProbability
 from .factors import Factors, Findings
 from .joint import joint_posterior, most_probable_states
@@ -144,6 +144,9 @@ class Engine:
     def _solve(
         self, findings: Findings, variables: Sequence[int], approximate: bool, progress: Progress
     ) -> Estimate | tuple[dict[int, Floats], float]:
+        factors = self._solver.factors
+        if self._solver.is_slow and contradicts(factors, findings):
+            raise ZeroProbability
         try:
             return self._solver.marginals(findings, variables)
         except TooLargeError:
@@ -151,7 +154,6 @@ class Engine:
                 raise
         if ruled_out(self._solver, findings):
             raise ZeroProbability
-        factors = self._solver.factors
         return estimate(factors, findings, variables, self._samples, self._seed, progress)
 
 

@@ -16,6 +16,7 @@ from .plan import Plan
 DEFAULT_MEMORY_BUDGET = 2_000_000_000
 # The whole network's plan serves every question if it is this quick, since it is made only once.
 QUICK_SECONDS = 0.05
+SLOW_SECONDS = 0.5
 # Contractions besides the one in use are kept up to this number and total size.
 SPARE_COUNT = 3
 SPARE_BYTES = 200_000_000
@@ -110,6 +111,12 @@ class Solver:
         self.factors = factors
         self.budget = budget
         self._held: list[_Loaded] = []
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether a pass over the whole network is out of reach, or long enough to be avoided."""
+        whole = self.factors.structure.whole
+        return whole.bytes > self.budget or whole.seconds > SLOW_SECONDS
 
     def updated(self, factors: Factors) -> "Solver":
         solver = Solver(factors, self.budget)

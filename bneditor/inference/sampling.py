@@ -11,7 +11,7 @@ from ..model import BNError, Evidence, Network, TooLargeError
 from ..model.arrays import Floats
 from ..model.progress import Progress, Step, silent
 from .arithmetic import LOGARITHMS
-from .conflicts import conflict_error, ruled_out
+from .conflicts import conflict_error, contradicts
 from .engine import Engine, check_whole, solver_of
 from .exact import DEFAULT_MEMORY_BUDGET, Solver, ZeroProbability
 from .factors import Findings, Part
@@ -88,11 +88,11 @@ def _upstream(
     rng: np.random.Generator,
     progress: Progress,
 ) -> _Draw:
+    if contradicts(solver.factors, findings):
+        raise ZeroProbability
     try:
         return _tracing(solver, findings, part, rng)
     except TooLargeError:
-        if ruled_out(solver, findings):
-            raise ZeroProbability from None
         return _Rejection(solver, findings, part, count, rng, progress).draw
 
 

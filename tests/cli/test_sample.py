@@ -53,3 +53,8 @@ def test_the_seed_decides_the_bytes(sample, tmp_path):
 def test_a_refusal_leaves_no_file(sample, tmp_path, words, message):
     assert message in sample(*words.split(), status=2).err
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_text_is_never_written_under_another_format_s_name(sample, tmp_path):
+    assert "not as .xlsx" in sample("-n", 5, "-o", tmp_path / "out.xlsx", status=2).err
+    assert not (tmp_path / "out.xlsx").exists()

@@ -33,6 +33,7 @@ def route(request, monkeypatch):
     """Sends small networks down the paths that large ones and rare evidence take."""
     if request.param == "part":
         monkeypatch.setattr(exact, "QUICK_SECONDS", 0)
+        monkeypatch.setattr(exact, "SLOW_SECONDS", 0)
     if request.param == "logarithms":
         monkeypatch.setattr(exact, "TRUSTED", 2)
         monkeypatch.setattr(joint, "TRUSTED", 2)

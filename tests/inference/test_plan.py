@@ -41,7 +41,7 @@ def test_each_turn_takes_the_least_fill_as_recounted(seed, weighted):
 
 
 def test_restarts_find_a_cheaper_order_and_report_its_true_cost():
-    sizes, scopes = random_scopes(1, 70, 210)
+    sizes, scopes = random_scopes(1, 70, 180)
     graph = ordering.interaction_graph(scopes)
     first = ordering._Greedy(graph, sizes, weighted=False).run(())
     best = ordering.best_elimination(graph, sizes)

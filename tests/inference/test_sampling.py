@@ -63,14 +63,14 @@ def test_the_effective_sample_size_is_that_of_the_weights():
 @pytest.fixture(scope="module")
 def too_large():
     """A grid with two exact copies of its last corner."""
-    copies = {name: (["s0", "s1"], ["G21_21"], [[1, 0], [0, 1]]) for name in ("P", "Q")}
-    return Engine(grid(22, extra=copies), samples=2000)
+    copies = {name: (["s0", "s1"], ["G15_15"], [[1, 0], [0, 1]]) for name in ("P", "Q")}
+    return Engine(grid(16, extra=copies), memory_budget=1e6, samples=2000)
 
 
 def test_a_large_grid_is_estimated_and_never_passed_off_as_exact(too_large):
     assert not too_large.query({"P": "s0"}).exact
     for ask in (too_large.marginals, too_large.most_probable):
-        with pytest.raises(TooLargeError, match="budget is 2 GB"):
+        with pytest.raises(TooLargeError, match="budget is 1 MB"):
             ask({"P": "s0"})
 
 
@@ -83,7 +83,10 @@ def test_the_part_of_a_large_grid_that_a_question_needs_is_exact(too_large):
 
 def test_impossible_evidence_is_named_in_a_large_grid(too_large):
     evidence = {"P": "s0", "G10_10": "s0", "Q": "s1"}
-    for ask in (too_large.query, lambda e: sample_cases(too_large.network, 10, e)):
+    for ask in (
+        too_large.query,
+        lambda e: sample_cases(too_large.network, 10, e, memory_budget=1e6),
+    ):
         with pytest.raises(ImpossibleEvidenceError) as refusal:
             ask(evidence)
         assert refusal.value.variables == ("P", "Q")
@@ -141,3 +144,13 @@ def test_nothing_to_draw():
 def test_bad_requests_are_refused(count, missing, message):
     with pytest.raises(BNError, match=message):
         sample_cases(lopsided(), count, missing=missing)
+
+
+def test_a_conflict_that_no_single_table_shows_is_refused():
+    """Three variables of two states cannot all differ."""
+    differ = [[[0, 1], [1, 0]], [[1, 0], [0, 1]]]
+    roots = {name: (["0", "1"], [], [0.5, 0.5]) for name in "ABC"}
+    pairs = {pair: (["differ", "same"], list(pair), differ) for pair in ("AB", "BC", "AC")}
+    with pytest.raises(ImpossibleEvidenceError) as refusal:
+        sample_cases(build(roots | pairs), 10, dict.fromkeys(pairs, "differ"))
+    assert refusal.value.variables == ("AB", "BC", "AC")
