@@ -3,70 +3,108 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
-from . import edits
+import numpy as np
+
+from .arrays import Flags, Floats
+from .definitions import NoisyMax
 from .errors import ModelError
 from .network import Network
+from .node import Node
 from .validation import ROUNDING, ROW_TOLERANCE
 from .wording import quoted
 
 Row: TypeAlias = tuple[float, ...]
-# By node id and row number.
+# By node id and the number of one of its `stated_rows`.
 Drafts: TypeAlias = Mapping[int, Mapping[int, Row]]
 
 _NUMBER = r"[-+]?(?:\d{1,30}[.,]?\d{0,60}|[.,]\d{1,60})(?:[eE][-+]?\d{1,3})?"
-_ENTRY = re.compile(rf"({_NUMBER})\s*(?:(%)|/\s*({_NUMBER}))?")
+_ENTRY = re.compile(rf"=?\s*({_NUMBER})\s*(?:(%)|/\s*({_NUMBER}))?")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+MAX_COUNT = 10**15
 
 
-def parse_probability(text: str) -> float:
-    """`0.3`, `0,3`, `30%` or `3/10`."""
-    match = _ENTRY.fullmatch(text.strip().replace("−", "-"))
-    if match is None:
-        raise ModelError(f"{quoted(text)} is not a probability: type 0.3, 30% or 3/10")
-    top, bottom = (Fraction((part or "1").replace(",", ".")) for part in match.group(1, 3))
-    if bottom == 0:
-        raise ModelError(f"{text.strip()} divides by zero")
-    value = top / bottom / (100 if match[2] else 1)
+def _match(text: str) -> re.Match[str] | None:
+    return _ENTRY.fullmatch(text.strip().replace("−", "-"))
+
+
+def is_number(text: str) -> bool:
+    return _match(text) is not None
+
+
+def _value(match: re.Match[str], bare_is_percent: bool = False) -> Decimal | Fraction:
+    """Exact, so that 7% is 0.07 and not 0.07000000000000001."""
+    top = Decimal(match[1].replace(",", "."))
+    if match[3] is None:
+        return top.scaleb(-2) if match[2] or bare_is_percent else top
+    if (bottom := Fraction(match[3].replace(",", "."))) == 0:
+        raise ModelError(f"{match[0]} divides by zero")
+    return Fraction(top) / bottom
+
+
+def parse_probability(text: str, *, percent: bool = False) -> float:
+    """`0.3`, `0,3`, `30%` or `3/10`. With `percent`, a bare `30` is 30%."""
+    if (match := _match(text)) is None:
+        examples = "30, 30% or 3/10" if percent else "0.3, 30% or 3/10"
+        raise ModelError(f"{quoted(text)} is not a probability: type {examples}")
+    value = _value(match, percent)
     if not 0 <= value <= 1:
-        raise ModelError(f"a probability lies between 0 and 1, and {text.strip()} does not")
-    return float(value)
+        span = "0% and 100%" if percent or match[2] else "0 and 1"
+        raise ModelError(f"a probability lies between {span}, and {match[0]} does not")
+    return abs(float(value))
+
+
+def parse_percent(text: str) -> float:
+    return parse_probability(text, percent=True)
+
+
+def parse_amount(text: str, what: str = "count") -> float:
+    """A number from 0 up."""
+    match = _match(text)
+    if match is None or match[2] or not 0 <= (value := _value(match)) <= MAX_COUNT:
+        raise ModelError(f"{quoted(text)} is not a {what}: type a number from 0 up")
+    if _THOUSANDS.fullmatch(match[1]):
+        whole, decimal = match[1].replace(",", ""), match[1].replace(",", ".")
+        raise ModelError(f"{match[1]} could mean {whole} or {decimal}: type one of those")
+    return abs(float(value))
+
+
+def exact_text(value: float, *, percent: bool = False) -> str:
+    """The shortest text that is read back as the same number."""
+    if not percent:
+        return repr(float(value)).removesuffix(".0")
+    scaled = Decimal(repr(float(value))).scaleb(2).normalize()
+    return f"{scaled:f}%" if scaled.adjusted() > -10 else f"{scaled:e}%"
 
 
 def row_total(row: Sequence[float]) -> float:
     return math.fsum(row)
 
 
-def is_complete(row: Sequence[float]) -> bool:
-    return abs(row_total(row) - 1) <= ROW_TOLERANCE + ROUNDING
+def sum_to_one(rows: Floats) -> Flags:
+    complete: Flags = np.abs(rows.sum(axis=1) - 1) <= ROW_TOLERANCE + ROUNDING
+    return complete
 
 
-def with_entry(row: Sequence[float], column: int, value: float) -> Row:
-    """The row after one entry. With two states, the other is the complement."""
-    if len(row) == 2:
-        # In decimal, so that the complement of 0.7 is 0.3 and not 0.30000000000000004.
-        other = float(1 - Fraction(repr(value)))
-        return (value, other) if column == 0 else (other, value)
-    return (*map(float, row[:column]), value, *map(float, row[column + 1 :]))
+def stated_rows(node: Node) -> Floats:
+    """The rows that a person states: a noisy-MAX's causes and then its leak, or else the table."""
+    if isinstance(node.definition, NoisyMax):
+        return np.vstack([*node.definition.links, node.definition.leak])
+    return node.rows
 
 
-def normalised(row: Sequence[float]) -> Row:
-    if (total := row_total(row)) == 0:
-        raise ModelError("a row of zeros cannot be normalised")
-    return tuple(float(value) / total for value in row)
+def cause_labels(network: Network, node: Node) -> tuple[str, ...]:
+    parents = [network.by_id[key] for key in node.parent_ids]
+    return (*(f"{parent.name} = {state}" for parent in parents for state in parent.states), "Leak")
 
 
-def enter_rows(
-    network: Network, drafts: Drafts, name: str, rows: Mapping[int, Row]
-) -> tuple[Network, Drafts]:
-    """Complete rows go into the network, and the others become drafts."""
-    node_id = network[name].id
-    complete = {number: row for number, row in rows.items() if is_complete(row)}
-    if complete:
-        network = edits.set_rows(network, name, list(complete), list(complete.values()))
-    own = {n: row for n, row in {**drafts.get(node_id, {}), **rows}.items() if n not in complete}
-    return network, {key: kept for key, kept in {**drafts, node_id: own}.items() if kept}
+def stated_row_label(network: Network, node: Node, row: int) -> str:
+    if isinstance(node.definition, NoisyMax):
+        return cause_labels(network, node)[row]
+    return network.row_label(node.name, row)
 
 
 def carry_drafts(drafts: Drafts, before: Network, after: Network) -> Drafts:
@@ -76,19 +114,22 @@ def carry_drafts(drafts: Drafts, before: Network, after: Network) -> Drafts:
         old, new = before.by_id[node_id], after.by_id.get(node_id)
         if new is None or old.parent_ids != new.parent_ids:
             continue
+        if type(old.definition) is not type(new.definition):
+            continue
         family = (*old.parent_ids, node_id)
         if old.table is new.table:
             carried[node_id] = rows
         elif all(before.by_id[key].states == after.by_id[key].states for key in family):
-            carried[node_id] = {n: r for n, r in rows.items() if (old.rows[n] == new.rows[n]).all()}
+            was, now = stated_rows(old), stated_rows(new)
+            carried[node_id] = {n: row for n, row in rows.items() if (was[n] == now[n]).all()}
     return {node_id: rows for node_id, rows in carried.items() if rows}
 
 
 def describe_drafts(network: Network, drafts: Drafts) -> list[str]:
     lines = []
     for node_id, rows in drafts.items():
-        name = network.by_id[node_id].name
+        node = network.by_id[node_id]
         for number, row in sorted(rows.items()):
-            label = network.row_label(name, number)
-            lines.append(f"{name}{label and f' ({label})'} sums to {row_total(row):.6g}")
+            label = stated_row_label(network, node, number)
+            lines.append(f"{node.name}{label and f' ({label})'} sums to {row_total(row):.6g}")
     return lines

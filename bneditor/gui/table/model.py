@@ -1,137 +1,226 @@
-"""A node's table as Qt's item model: parent columns, a column per state, and the row's sum."""
+"""A sheet as Qt's item model: label columns, a column per state, and the row's sum."""
 
+import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor
 
-from ...model import BNError, Node
 from ...model.arrays import Floats
-from ...model.entry import Row, enter_rows, parse_probability, row_total, with_entry
-from .. import numbers
+from ...model.sheets import Numbers, Sheet, sheet_for
 from ..document import Document
-from ..theme import colours
+from ..widgets import tooltip
+from .displays import DISPLAYS, Display
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-BAR = Role.UserRole
 ROOT = QModelIndex()
+FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+# Looking up a Qt enum is slow, and `data` is asked for many roles of every cell.
+TEXT, SPOKEN, TIP = (
+    int(role) for role in (Role.DisplayRole, Role.AccessibleDescriptionRole, Role.ToolTipRole)
+)
+SAME = 1e-9
+
+
+@dataclass
+class Arrangement:
+    """How one node's rows are shown, by parent id: the columns' order and the labels kept."""
+
+    order: list[int] = field(default_factory=list)
+    filters: dict[int, set[str]] = field(default_factory=dict)
 
 
 class TableModel(QAbstractTableModel):
-    refused = Signal(str)
+    """Qt's rows are called lines here; `shown[line]` is the number of the sheet's row."""
+
+    updated = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.document = document
-        self.node: Node | None = None
-        self.parents: list[Node] = []
+        self.sheet: Sheet | None = None
+        self.shown: Numbers = np.zeros(0, np.intp)
+        self.order: list[int] = []
+        self.kept: dict[int, list[int]] = {}
         self.comparison: Mapping[int, Floats] = {}
-        document.changed.connect(self._follow)
-        document.selection_changed.connect(self._follow)
+        self.computed = False
+        self._display = DISPLAYS[0]
+        self._arrangements: dict[int, Arrangement] = {}
+        self._outline: object = None
+        self._size = (0, 0)
+        document.changed.connect(self.follow)
+        document.selection_changed.connect(self.follow)
+        document.loaded.connect(self._forget)
 
     @property
-    def drafts(self) -> Mapping[int, Row]:
-        return self.document.drafts.get(self.node.id, {}) if self.node else {}
+    def display(self) -> Display:
+        """The one chosen, unless it needs counts and the table has a definition instead."""
+        return self._display if self.can_show(self._display) else DISPLAYS[0]
 
-    def row(self, number: int) -> Sequence[float]:
-        """As it is shown: the draft, if there is one."""
-        assert self.node is not None
-        return self.drafts.get(number) or self.node.rows[number].tolist()
+    def can_show(self, display: Display) -> bool:
+        return not (display.counts and self.sheet and self.sheet.node.definition)
+
+    def set_display(self, display: Display) -> None:
+        self._display = display
+        self.follow()
+
+    def set_computed(self, computed: bool) -> None:
+        """Show a noisy-MAX's whole table instead of its causes."""
+        self.computed = computed
+        self.follow()
+
+    def set_comparison(self, tables: Mapping[int, Floats]) -> None:
+        self.comparison = tables
+        self.set_computed(self.sheet is not None and self.sheet.node.id in tables)
+
+    def move_axis(self, place: int, to: int) -> None:
+        assert self.sheet is not None
+        order = list(self.order)
+        order.insert(to, order.pop(place))
+        self._arrangement(self.sheet).order = [self._keys(self.sheet)[axis] for axis in order]
+        self.follow()
+
+    def set_filter(self, axis: int, labels: set[str]) -> None:
+        """With no labels, all are shown."""
+        assert self.sheet is not None
+        self._arrangement(self.sheet).filters[self._keys(self.sheet)[axis]] = labels
+        self.follow()
+
+    def clear_filters(self) -> None:
+        if self.sheet is not None:
+            self._arrangement(self.sheet).filters.clear()
+            self.follow()
+
+    def line_of(self, row: int) -> int | None:
+        lines = np.flatnonzero(self.shown == row)
+        return int(lines[0]) if len(lines) else None
 
     def state_of(self, column: int) -> int | None:
-        state = column - len(self.parents)
-        return state if self.node and 0 <= state < len(self.node.states) else None
+        state = column - len(self.order)
+        return state if state >= 0 and column < self._size[1] - 1 else None
 
-    def enter(self, text: str, rows: Mapping[int, Row]) -> None:
-        assert self.node is not None
-        document = self.document
-        document.apply(text, *enter_rows(document.network, document.drafts, self.node.name, rows))
+    def cell(self, line: int, state: int) -> QModelIndex:
+        return self.index(line, len(self.order) + state)
+
+    @property
+    def other_table(self) -> Floats | None:
+        """The rows to compare with, while they still fit."""
+        sheet = self.sheet
+        if sheet is None or not (sheet.table_rows and sheet.probabilities):
+            return None
+        table = self.comparison.get(sheet.node.id)
+        if table is None or table.shape not in (sheet.node.table.shape, sheet.values.shape):
+            return None
+        return table.reshape(sheet.values.shape)
+
+    def other_text(self, row: int, state: int) -> str:
+        """The compared model's value, where it differs."""
+        if self.sheet is None or (table := self.other_table) is None:
+            return ""
+        other = float(table[row, state])
+        if math.isnan(other):
+            return "none"
+        return self.display.number(other) if abs(other - self.sheet.row(row)[state]) > SAME else ""
+
+    def text(self, line: int, column: int) -> str:
+        assert self.sheet is not None
+        row = int(self.shown[line])
+        if column < len(self.order):
+            return self.sheet.label(row, self.order[column])
+        if (state := self.state_of(column)) is not None:
+            return self.display.cell(self.sheet, row, state)
+        return self.display.total(self.sheet, row)
+
+    def title(self, column: int) -> str:
+        if self.sheet is None or column >= self._size[1]:
+            return ""
+        if column < len(self.order):
+            return self.sheet.axes[self.order[column]].title
+        state = self.state_of(column)
+        return self.display.total_title if state is None else self.sheet.node.states[state]
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.node.rows) if self.node else 0
+        return self._size[0]
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.parents) + len(self.node.states) + 1 if self.node else 0
+        return self._size[1]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        if self.state_of(index.column()) is None:
-            return Qt.ItemFlag.NoItemFlags
-        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+        return FLAGS
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if self.node is None or orientation != Qt.Orientation.Horizontal:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = TEXT) -> Any:
+        if role not in (TEXT, TIP) or orientation != Qt.Orientation.Horizontal:
             return None
-        if role == Role.DisplayRole:
-            return [*(parent.name for parent in self.parents), *self.node.states, "Sum"][section]
-        if role == Role.ForegroundRole:
-            return QColor(colours().muted if self.state_of(section) is None else colours().text)
-        return self._alignment(section) if role == Role.TextAlignmentRole else None
+        return self.title(section) if role == TEXT else tooltip(self.title(section))
 
-    def data(self, index: Index, role: int = 0) -> Any:
-        number, column = index.row(), index.column()
-        state = self.state_of(column)
-        if role == Role.TextAlignmentRole:
-            return self._alignment(column)
-        if role == Role.ForegroundRole:
-            if number in self.drafts and column >= len(self.parents):
-                return QColor(colours().danger if state is None else colours().text)
-            return QColor(colours().muted if state is None else colours().text)
-        if role == Role.BackgroundRole and number in self.drafts:
-            return QColor(colours().danger_soft)
-        if role == Role.DisplayRole:
-            return self._text(number, column)
-        if role in (Role.EditRole, BAR) and state is not None:
-            value = self.row(number)[state]
-            return value if role == BAR else repr(value).removesuffix(".0")
-        return None
-
-    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        state = self.state_of(index.column())
-        if state is None:
-            return False
-        try:
-            row = with_entry(self.row(index.row()), state, parse_probability(str(value)))
-            self.enter("Edit Table", {index.row(): row})
-        except BNError as refusal:
-            self.refused.emit(str(refusal))
-            return False
-        return True
-
-    def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        flags = Qt.AlignmentFlag
-        return flags.AlignVCenter | (
-            flags.AlignLeft if column < len(self.parents) else flags.AlignRight
-        )
-
-    def _text(self, number: int, column: int) -> str:
-        if column < len(self.parents):
-            states = np.unravel_index(number, [len(parent.states) for parent in self.parents])
-            return self.parents[column].states[int(states[column])]
-        if (state := self.state_of(column)) is not None:
-            value = self.row(number)[state]
-            text = numbers.probability(value)
-            if self.node and (table := self.comparison.get(self.node.id)) is not None:
-                other = table.reshape(self.node.rows.shape)[number, state]
-                if abs(other - value) > 1e-9:
-                    return f"({numbers.probability(other)}) {text}"
+    def data(self, index: Index, role: int = TEXT) -> Any:
+        if self.sheet is None or role not in (TEXT, SPOKEN, TIP) or not index.isValid():
+            return None
+        text = self.text(index.row(), index.column())
+        if role == TEXT:
             return text
-        return f"{row_total(self.row(number)):.6g}"
+        row, state = int(self.shown[index.row()]), self.state_of(index.column())
+        lines = [self.sheet.describe(row)]
+        if state is not None:
+            exact = text if self.sheet.is_blank(row) else self._exact(row, state)
+            lines.append(f"{self.title(index.column())}: {exact}")
+            if other := self.other_text(row, state):
+                lines.append(f"In the other model: {other}")
+        description = "\n".join(filter(None, lines))
+        return tooltip(description) if role == TIP else description
 
-    def _follow(self) -> None:
-        def outline(node: Node | None, parents: list[Node]) -> object:
-            return node and (node.id, [(one.name, one.states) for one in (*parents, node)])
-
-        node = self.document.current
-        parents = [self.document.network.by_id[key] for key in node.parent_ids] if node else []
-        reshaped = outline(node, parents) != outline(self.node, self.parents)
-        if reshaped:
+    def follow(self) -> None:
+        sheet = self._next_sheet()
+        order, kept = self._resolved(sheet) if sheet else ([], {})
+        outline = sheet and (sheet.node.id, sheet.axes, sheet.node.states, order, kept)
+        if outline != self._outline:
             self.beginResetModel()
-        self.node, self.parents = node, parents
-        if reshaped:
+            self.sheet, self.order, self.kept, self._outline = sheet, order, kept, outline
+            self.shown = sheet.arranged(order, kept) if sheet else np.zeros(0, np.intp)
+            self._size = len(self.shown), len(order) + len(sheet.node.states) + 1 if sheet else 0
             self.endResetModel()
-        elif node is not None:
+        elif sheet is not None:
+            self.sheet = sheet
             last = self.index(self.rowCount() - 1, self.columnCount() - 1)
             self.dataChanged.emit(self.index(0, 0), last)
+        self.updated.emit()
+
+    def _exact(self, row: int, state: int) -> str:
+        assert self.sheet is not None
+        return self.display.exact(self.sheet.row(row)[state])
+
+    def _next_sheet(self) -> Sheet | None:
+        if (node := self.document.current) is None:
+            return None
+        if self.sheet is None or self.sheet.node.id != node.id or node.definition is None:
+            self.computed = node.id in self.comparison
+        version, counts = self.document.version, self._display.counts
+        return sheet_for(
+            version.network, version.drafts, node.id, counts=counts, computed=self.computed
+        )
+
+    def _resolved(self, sheet: Sheet) -> tuple[list[int], dict[int, list[int]]]:
+        """The arrangement as axes and label numbers, less whatever edits have removed."""
+        arrangement, keys = self._arrangement(sheet), self._keys(sheet)
+        ordered = dict.fromkeys([*arrangement.order, *keys])
+        kept = {}
+        for axis, key in enumerate(keys):
+            wanted, labels = arrangement.filters.get(key, ()), sheet.axes[axis].labels
+            numbers = [number for number, label in enumerate(labels) if label in wanted]
+            if numbers:
+                kept[axis] = numbers
+        return [keys.index(key) for key in ordered if key in keys], kept
+
+    def _arrangement(self, sheet: Sheet) -> Arrangement:
+        return self._arrangements.setdefault(sheet.node.id, Arrangement())
+
+    def _keys(self, sheet: Sheet) -> Sequence[int]:
+        # The column of causes goes under the node's own id, which no parent has.
+        return sheet.node.parent_ids if sheet.table_rows else (sheet.node.id,)
+
+    def _forget(self) -> None:
+        self._arrangements.clear()
+        self.comparison = {}

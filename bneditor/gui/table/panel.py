@@ -1,17 +1,34 @@
 """The grid with its heading, tools and messages."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QApplication, QFrame
+import numpy as np
+from PySide6.QtCore import QLocale, QPoint, Qt, Signal
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QToolButton
 
-from ...model import BNError
+from ...model import BNError, ModelError, filling
 from ...model.arrays import Floats
-from ...model.entry import describe_drafts, normalised
+from ...model.kinds import kind_of
+from ...model.pasting import plan_paste
+from ...model.sheets import Cells, Outcome, Sheet
+from ...model.wording import counted
 from ..document import Document
-from ..widgets import ElidedLabel, button, column, label, row, sentence, styled
+from ..widgets import ElidedLabel, button, column, label, row, sentence, styled, tooltip
+from . import clipboard, wording
+from .displays import DISPLAYS
+from .grid import Grid
 from .model import TableModel
-from .view import TableView
+
+
+def _tool(text: str, tip: str = "") -> QToolButton:
+    made = QToolButton()
+    made.setText(text)
+    made.setToolTip(tooltip(tip))
+    made.setStyleSheet("QToolButton { padding: 1px 3px; }")
+    # A click leaves the focus, and so the selection, in the grid.
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return made
 
 
 class TablePanel(QFrame):
@@ -21,74 +38,208 @@ class TablePanel(QFrame):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
+        self._generator = np.random.default_rng(0)
         self.model = TableModel(document)
-        self.view = TableView(self.model)
-        self.heading = ElidedLabel(look="heading")
-        self.message = label(look="danger", wrap=True)
-        self.normalise_button = button("Normalise", self._normalise, "link")
-        top = row(self.heading, None, self.normalise_button)
-        layout = column(top, self.view, self.message, 0, margin=12)
+        self.grid = Grid(self.model)
+        self.view = self.grid.view
+        self.heading, self._origin = ElidedLabel(look="heading"), ElidedLabel(look="muted")
+        self.message = label(wrap=True)
+        # Features put their actions in these.
+        self.fill_menu, self.context_menu = QMenu(self), QMenu(self)
+        self._unfilter = button("", self.model.clear_filters, "link")
+        self._discard = button("Discard", self.discard_drafts, "link")
+        self._discard.setToolTip("Go back to the numbers that the unfinished rows had")
+        self._tools = self._make_tools()
+        top = row(self.heading, self._origin, None, self._unfilter, self._tools, spacing=10)
+        bottom = row(self.message, self._discard, 4)
+        bottom.setStretch(0, 1)
+        layout = column(top, self.grid, bottom, 0, spacing=3)
+        layout.setContentsMargins(10, 4, 4, 2)
         layout.setStretch(1, 1)
+        policy = self.grid.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.grid.setSizePolicy(policy)
         styled(self, "panel").setLayout(layout)
-        self.model.refused.connect(self._say)
-        document.changed.connect(self._follow)
-        document.selection_changed.connect(self._follow)
-        self.view.selectionModel().currentRowChanged.connect(self.row_changed)
-        self.model.modelReset.connect(self.row_changed)
+        self.setMinimumSize(320, 110)
+        self._connect()
         self._follow()
 
     @property
     def current_row(self) -> int | None:
-        index = self.view.currentIndex()
-        return index.row() if index.isValid() else None
+        """The number of the current row in the node's table, if that is what is shown."""
+        sheet, index = self.model.sheet, self.view.currentIndex()
+        if sheet is None or not sheet.table_rows or not index.isValid():
+            return None
+        return int(self.model.shown[index.row()])
 
-    def show_cell(self, node_id: int, row: int, state: int = 0) -> None:
+    def show_cell(self, node_id: int, row: int, state: int = 0, *, stated: bool = False) -> None:
+        """Go to a cell of a node's table, or with `stated`, of the rows that a person states."""
+        self.view.commit_entry()
         self._document.select([node_id])
         self.wanted.emit()
-        self.view.setCurrentIndex(self.model.index(row, len(self.model.parents) + state))
-        self.view.setFocus()
+        if stated and self.model.display.counts:
+            self.model.set_display(DISPLAYS[0])
+        self.model.set_computed(not stated)
+        if self.model.line_of(row) is None:
+            self.model.clear_filters()
+        if (line := self.model.line_of(row)) is not None:
+            self.view.go_to(line, state)
+            self.view.setFocus()
 
     def set_comparison(self, tables: Mapping[int, Floats] | None) -> None:
-        self.model.comparison = tables or {}
-        self.view.viewport().update()
+        """Another model's tables by node id, with NaN where it has no such cell."""
+        self.model.set_comparison(tables or {})
+
+    def select_all(self) -> None:
+        if self.view.editor.is_open:
+            self.view.editor.selectAll()
+        elif self.model.sheet is not None:
+            self.view.select_lines(0, self.model.rowCount() - 1)
+
+    def copy(self, *, headers: bool = False) -> None:
+        """With headers, a single cell stands for the whole table."""
+        if not self.view.commit_entry() or (sheet := self.model.sheet) is None:
+            return
+        cells, axes = self.view.cells(), self.model.order if headers else None
+        if headers and cells.chosen.sum() == 1:
+            cells = filling.whole_rows(sheet, self.model.shown)
+        point = "," if QLocale().decimalPoint() == "," else "."
+        text = clipboard.copied_text(sheet, cells, self.model.display, axes=axes, point=point)
+        QApplication.clipboard().setText(text)
+        self._say(f"Copied {counted(len(cells.rows), 'row')} with headers." * headers, "muted")
 
     def cut(self) -> None:
         self.copy()
-        self.delete()
+        self.delete("Cut")
 
-    def copy(self) -> None:
-        QApplication.clipboard().setText(self.view.currentIndex().data() or "")
+    def delete(self, text: str = "Clear Cells") -> None:
+        self.view.change(text, lambda sheet, cells: sheet.clear(cells))
 
     def paste(self) -> None:
-        self.model.setData(self.view.currentIndex(), QApplication.clipboard().text())
+        remarks = []
 
-    def delete(self) -> None:
-        self.model.setData(self.view.currentIndex(), "0")
+        def pasted(sheet: Sheet, _selected: Cells) -> Outcome:
+            try:
+                lines = clipboard.pasted_lines(QApplication.clipboard().text())
+                paste = plan_paste(sheet, lines, self.view.target(), self.model.display.parse)
+                remarks.append(wording.pasted(paste, self.model.shown))
+                return sheet.write(paste.cells, paste.numbers)
+            except BNError as refusal:
+                raise ModelError(f"Nothing was pasted: {refusal}") from None
 
-    def select_all(self) -> None:
-        self.view.selectAll()
+        if self.view.change("Paste", pasted) and self.model.sheet and not self.model.sheet.drafts:
+            self._say(remarks[0], "muted")
+
+    def normalise(self) -> None:
+        self.view.change("Normalise", filling.normalise)
+
+    def complement(self) -> None:
+        self.view.change("Complement", filling.complement)
+
+    def uniform(self) -> None:
+        self.view.change("Uniform", filling.uniform)
+
+    def randomise(self) -> None:
+        self.view.change("Random", partial(filling.randomise, generator=self._generator))
+
+    def fill_down(self) -> None:
+        line = self.view.ranges()[0][0].start
+        above = int(self.model.shown[line - 1]) if line else None
+        self.view.change("Fill Down", partial(filling.fill_down, above=above))
+
+    def discard_drafts(self) -> None:
+        self.view.change("Discard Unfinished Rows", lambda sheet, _: sheet.discard_drafts())
+
+    def set_display(self, key: str) -> None:
+        if self.view.commit_entry():
+            self.model.set_display(next(one for one in DISPLAYS if one.key == key))
+        self._check_buttons()
+
+    def toggle_computed(self) -> None:
+        if self.view.commit_entry():
+            self.model.set_computed(not self.model.computed)
+        self._check_buttons()
+
+    def _make_tools(self) -> QFrame:
+        self._computed = _tool("Full table", "Show the table that the causes give")
+        self._computed.clicked.connect(self.toggle_computed)
+        self._displays = {one: _tool(one.title.replace("&", "")) for one in DISPLAYS}
+        for display, made in self._displays.items():
+            made.clicked.connect(lambda _=False, key=display.key: self.set_display(key))
+        for made in (self._computed, *self._displays.values()):
+            made.setCheckable(True)
+        normalise, fill = _tool("Normalise", "Scale unfinished rows to sum to 1"), _tool("Fill…")
+        normalise.clicked.connect(self.normalise)
+        fill.setMenu(self.fill_menu)
+        fill.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        tools = QFrame()
+        buttons = (self._computed, 8, *self._displays.values(), 8, normalise, fill)
+        tools.setLayout(row(*buttons, spacing=0))
+        return tools
+
+    def _connect(self) -> None:
+        self.view.keys |= {
+            "Ctrl+X": self.cut,
+            "Ctrl+C": self.copy,
+            "Ctrl+Shift+C": partial(self.copy, headers=True),
+            "Ctrl+V": self.paste,
+            "Ctrl+A": self.select_all,
+            "Ctrl+D": self.fill_down,
+            "Del": self.delete,
+            "Backspace": self.delete,
+            "Alt+Down": self._show_parents_menu,
+        }
+        self.view.refused.connect(self._say)
+        self.view.selectionModel().currentRowChanged.connect(self._follow_row)
+        self.model.modelReset.connect(self.row_changed)
+        self.model.updated.connect(self._follow)
+        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.grid.customContextMenuRequested.connect(self._show_context_menu)
+
+    def _show_context_menu(self, point: QPoint) -> None:
+        self.view.setFocus()
+        self.context_menu.popup(self.grid.mapToGlobal(point))
+
+    def _show_parents_menu(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.grid.fill_parents_menu(menu)
+        menu.popup(self.grid.mapToGlobal(QPoint(0, self.view.horizontalHeader().height())))
 
     def _follow(self) -> None:
-        node, network = self.model.node, self._document.network
-        self.normalise_button.setVisible(node is not None)
-        self.normalise_button.setEnabled(bool(self.model.drafts))
-        styled(self.heading, "muted" if node is None else "heading")
+        model, sheet = self.model, self.model.sheet
+        for widget in (self.grid, self._tools, self._origin):
+            widget.setVisible(sheet is not None)
+        self._unfilter.setVisible(bool(model.kept))
+        styled(self.heading, "muted" if sheet is None else "heading")
         self._say("")
-        if node is None:
+        if sheet is None:
             self.heading.setText("Select a node to see its table.")
             return
-        given = ", ".join(network.parents(node.name))
-        self.heading.setText(f"P({node.name}{given and f' | {given}'})")
-        if drafts := describe_drafts(network, {node.id: self.model.drafts}):
-            self._say(f"{drafts[0]}. The row takes effect once it sums to 1.")
+        given = ", ".join(sheet.network.parents(sheet.node.name))
+        self.heading.setText(f"P({sheet.node.name}{given and f' | {given}'})")
+        self._origin.setText(wording.summary(sheet.network, sheet.node))
+        self._unfilter.setText(f"Show all {len(sheet.values):,} rows")
+        self._computed.setVisible(kind_of(sheet.node) == "noisy")
+        self._check_buttons()
 
-    def _say(self, text: str) -> None:
-        self.message.setText(sentence(text))
+    def _check_buttons(self) -> None:
+        self._computed.setChecked(self.model.computed)
+        for display, made in self._displays.items():
+            made.setChecked(display is self.model.display)
+            made.setEnabled(self.model.can_show(display))
+
+    def _follow_row(self) -> None:
+        self._say("")
+        self.row_changed.emit()
+
+    def _say(self, text: str, look: str = "danger") -> None:
+        """With no text, whatever there is to say about the table."""
+        model, sheet = self.model, self.model.sheet
+        self._discard.setVisible(bool(not text and sheet and sheet.drafts))
+        if not text and sheet is not None:
+            current = int(model.shown[self.view.position[0]])
+            look = "danger" if sheet.drafts else "muted"
+            text = wording.advice(sheet, current, model.display, model.other_table is not None)
+        styled(self.message, look).setText(sentence(text))
         self.message.setVisible(bool(text))
-
-    def _normalise(self) -> None:
-        try:
-            rows = {number: normalised(draft) for number, draft in self.model.drafts.items()}
-            self.model.enter("Normalise", rows)
-        except BNError as refusal:
-            self._say(str(refusal))

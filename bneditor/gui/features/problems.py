@@ -1,0 +1,48 @@
+"""The Problems list, and its count in the status bar."""
+
+from ...model.wording import counted
+from ..table.problem_list import ProblemList
+from ..widgets import button
+from ..window import MainWindow
+
+
+def install(window: MainWindow) -> None:
+    problems = ProblemList(window.document, window.table)
+    window.left.addWidget(problems)
+
+    def show() -> None:
+        problems.show()
+        problems.tree.setFocus()
+
+    def toggle() -> None:
+        problems.setVisible(not problems.isVisible())
+
+    status = button("", toggle, "link")
+    status.setToolTip("Rows that need numbers, and arcs that have no effect yet")
+    window.statusBar().addWidget(status)
+
+    def show_count() -> None:
+        status.setText(counted(problems.count, "problem"))
+        status.setVisible(bool(problems.problems))
+
+    problems.changed.connect(show_count)
+    show_count()
+    add = window.commands.add
+    add(
+        "problems",
+        "Pro&blems",
+        show,
+        menu="Table",
+        group=3,
+        keys=["Ctrl+Shift+M"],
+        when=lambda: window.editing,
+    )
+    add(
+        "next-problem",
+        "Ne&xt Problem",
+        problems.go_to_next,
+        menu="Table",
+        group=3,
+        keys=["F8"],
+        when=lambda: problems.problems,
+    )

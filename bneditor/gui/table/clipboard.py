@@ -1,0 +1,52 @@
+"""Cells as the text that spreadsheets copy and paste."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...cases.spreadsheet import protect, unprotect
+from ...model import ModelError
+from ...model.entry import is_number
+from ...model.sheets import Cells, Sheet
+from .displays import Display
+
+
+def copied_text(
+    sheet: Sheet, cells: Cells, display: Display, *, axes: Sequence[int] | None, point: str = "."
+) -> str:
+    """With `axes`, it has a header and those labels. Rows that hold nothing are left empty."""
+    states = np.flatnonzero(cells.chosen.any(axis=0))
+    distinct, codes = np.unique(sheet.typed(cells.rows)[:, states], return_inverse=True)
+    texts = [display.exact(value).replace(".", point) for value in distinct.tolist()]
+    empty = ~cells.chosen[:, states] | sheet.blanks(cells.rows)[:, None]
+    codes = np.where(empty, len(texts), codes.reshape(empty.shape))
+    lines = np.array([*texts, ""], object)[codes]
+    out = io.StringIO()
+    writer = csv.writer(out, csv.excel_tab, lineterminator="\n")
+    if axes is not None:
+        titles = [*(sheet.axes[a].title for a in axes), *(sheet.node.states[s] for s in states)]
+        writer.writerow(map(protect, titles))
+        labels = [
+            np.array([*map(protect, sheet.axes[axis].labels)], object)[sheet.codes(cells.rows, axis)]
+            for axis in axes
+        ]
+        lines = np.column_stack([*labels, lines])
+    writer.writerows(lines.tolist())
+    return out.getvalue()
+
+
+def pasted_lines(text: str) -> list[list[str]]:
+    """Spreadsheets part cells with tabs; text from elsewhere may use another sign."""
+    last = text.strip().rpartition("\n")[2].strip()
+    delimiter = "\t"
+    if "\t" not in text and not is_number(last):
+        if all(map(is_number, last.split())):
+            return [line.split() for line in text.splitlines()]
+        delimiter = next((s for s in ";," if is_number(last.rpartition(s)[2])), delimiter)
+    try:
+        lines = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+    except csv.Error as problem:
+        raise ModelError(f"the clipboard does not hold a table: {problem}") from None
+    return [[unprotect(cell) for cell in line] for line in lines] if "'" in text else lines

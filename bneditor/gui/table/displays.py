@@ -1,0 +1,88 @@
+"""The ways to show a sheet's numbers. Another is a subclass, added to `DISPLAYS`."""
+
+from ...model.entry import exact_text, parse_amount, parse_percent, parse_probability, row_total
+from ...model.pasting import Parse
+from ...model.sheets import Sheet
+from .. import numbers
+
+
+class Display:
+    key = "probabilities"
+    title = "&Probabilities"
+    # Whether it shows the sheet of counts, and the narrowest column that its text fits in.
+    counts = False
+    width = 78
+    total_title = "Sum"
+    blank_total = "unfilled"
+
+    @property
+    def parse(self) -> Parse:
+        return parse_probability
+
+    def number(self, value: float) -> str:
+        return numbers.probability(value)
+
+    def exact(self, value: float) -> str:
+        """For editing and copying, where no digit may be lost."""
+        return exact_text(value)
+
+    def cell(self, sheet: Sheet, row: int, state: int) -> str:
+        return self.number(sheet.row(row)[state])
+
+    def brief(self, sheet: Sheet, row: int, state: int) -> str:
+        """For a column that is too narrow for `cell`."""
+        value = sheet.row(row)[state]
+        short = float(f"{value:.3g}")
+        return self.number(short if short != 1 else value)
+
+    def bar(self, sheet: Sheet, row: int, state: int) -> tuple[float, float]:
+        """Where the cell's bar starts and ends, from 0 to 1."""
+        return 0, sheet.row(row)[state]
+
+    def total(self, sheet: Sheet, row: int) -> str:
+        if sheet.is_blank(row):
+            return self.blank_total
+        return self.number(round(row_total(sheet.row(row)), 9) if row in sheet.drafts else 1)
+
+
+class Percent(Display):
+    key = "percent"
+    title = "P&ercent"
+
+    @property
+    def parse(self) -> Parse:
+        return parse_percent
+
+    def number(self, value: float) -> str:
+        text = f"{value * 100:.5g}"
+        return f"{value * 100:.12g}%" if text == "100" else f"{text}%"
+
+    def exact(self, value: float) -> str:
+        return exact_text(value, percent=True)
+
+
+class Counts(Display):
+    key = "counts"
+    title = "&Counts"
+    counts = True
+    total_title = "Cases"
+    blank_total = "no counts"
+
+    @property
+    def parse(self) -> Parse:
+        return parse_amount
+
+    def number(self, value: float) -> str:
+        return f"{value:.0f}" if value >= 1e5 else f"{value:.6g}"
+
+    def cell(self, sheet: Sheet, row: int, state: int) -> str:
+        return "–" if sheet.is_blank(row) else super().cell(sheet, row, state)
+
+    def bar(self, sheet: Sheet, row: int, state: int) -> tuple[float, float]:
+        return 0, float(sheet.node.rows[row, state])
+
+    def total(self, sheet: Sheet, row: int) -> str:
+        return self.blank_total if sheet.is_blank(row) else self.number(row_total(sheet.row(row)))
+
+
+DISPLAYS: list[Display] = [Display(), Percent(), Counts()]

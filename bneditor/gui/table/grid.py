@@ -1,0 +1,213 @@
+"""The labels, numbers and sums side by side. Only the numbers scroll away sideways."""
+
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QPoint, Qt
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu, QScrollBar, QSizePolicy, QWidget
+
+from ..widgets import menu_text, named, row
+from .model import TableModel
+from .painting import ARROW, PADDING, CellPainter, bold
+from .view import Pane, TableView
+
+MAX_LABEL_WIDTH, MAX_STATE_WIDTH = 260, 240
+# The most of the grid's width that the labels may take when the numbers need the rest.
+LABEL_SHARE = 0.6
+# Columns are sized by this many of their labels.
+SAMPLE = 100
+
+
+class RowPane(Pane):
+    """Labels or sums. Pressing and dragging in it selects whole rows."""
+
+    def __init__(self, model: TableModel, name: str, view: TableView) -> None:
+        super().__init__(model, name)
+        self._view = view
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSelectionMode(Pane.SelectionMode.NoSelection)
+        self.setAutoScroll(False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        line = self.rowAt(event.position().toPoint().y())
+        if line < 0 or event.button() != Qt.MouseButton.LeftButton:
+            return
+        self._view.setFocus()
+        if not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._view.go_to(line, 0)
+        self._view.select_lines(self._view.position[0], line)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        line = self.rowAt(event.position().toPoint().y())
+        if line >= 0 and event.buttons() & Qt.MouseButton.LeftButton:
+            self._view.select_lines(self._view.position[0], line)
+            self.scrollTo(self._model.index(line, max(self.columnAt(0), 0)))
+
+
+class Grid(QWidget):
+    def __init__(self, model: TableModel) -> None:
+        super().__init__()
+        self._model = model
+        self.view = TableView(model)
+        self.labels = RowPane(model, "Parents' states", self.view)
+        self.sums = RowPane(model, "Sums", self.view)
+        self.panes = (self.labels, self.view, self.sums)
+        self.scroll_bar = named(QScrollBar(), "Rows")
+        self._position: tuple[int, int, int] | None = None
+        self._sized_for: object = None
+        for pane in self.panes:
+            pane.setItemDelegate(CellPainter(model, self.view))
+            pane.verticalScrollBar().valueChanged.connect(self.scroll_bar.setValue)
+            self.scroll_bar.valueChanged.connect(pane.verticalScrollBar().setValue)
+        self.view.verticalScrollBar().rangeChanged.connect(self._follow_range)
+        self.view.selectionModel().currentRowChanged.connect(self._repaint_labels)
+        self.scroll_bar.setRange(0, 0)
+        self.setLayout(row(*self.panes, None, self.scroll_bar, spacing=0))
+        # Its panes have fixed widths, which must not stop the window from getting narrower.
+        self.layout().setSizeConstraint(self.layout().SizeConstraint.SetNoConstraint)  # type: ignore[union-attr]
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+        header = self.labels.horizontalHeader()
+        header.setSectionsMovable(True)
+        header.sectionMoved.connect(self._move_column, Qt.ConnectionType.QueuedConnection)
+        header.sectionClicked.connect(self._show_column_menu)
+        model.modelAboutToBeReset.connect(self._remember)
+        model.modelReset.connect(self._restore)
+        model.updated.connect(self._size_columns)
+
+    def fill_parents_menu(self, menu: QMenu) -> None:
+        """The label columns' menus, for those without a mouse."""
+        for old in menu.findChildren(QMenu):
+            old.deleteLater()
+        menu.clear()
+        for column in range(len(self._model.order)):
+            self._fill_column_menu(menu.addMenu(menu_text(self._model.title(column))), column)
+        menu.addSeparator()
+        menu.addAction("Show &All Rows", self._model.clear_filters).setEnabled(
+            bool(self._model.kept)
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._size_columns()
+
+    def _fill_column_menu(self, menu: QMenu, column: int) -> None:
+        model = self._model
+        assert model.sheet is not None
+        axis = model.order[column]
+        labels = model.sheet.axes[axis].labels
+        kept = {labels[number] for number in model.kept.get(axis, ())}
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        for text, to in (("Move &Left", column - 1), ("Move &Right", column + 1)):
+            action = menu.addAction(text, partial(model.move_axis, column, to))
+            action.setEnabled(0 <= to < len(model.order))
+        menu.addSeparator()
+        choices = [("&All States", not kept, set[str]())]
+        choices += [(menu_text(label), label in kept, kept ^ {label}) for label in labels]
+        for text, checked, after in choices:
+            action = menu.addAction(text, partial(model.set_filter, axis, after))
+            action.setCheckable(True)
+            action.setChecked(checked)
+
+    def _show_column_menu(self, column: int) -> None:
+        header, menu = self.labels.horizontalHeader(), QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._fill_column_menu(menu, column)
+        self.view.setFocus()
+        corner = QPoint(header.sectionViewportPosition(column), header.height())
+        menu.popup(header.mapToGlobal(corner))
+
+    def _move_column(self, _column: int, place: int, to: int) -> None:
+        """The model changes its order, so the header goes back to its own."""
+        header = self.labels.horizontalHeader()
+        header.blockSignals(True)
+        header.moveSection(to, place)
+        header.blockSignals(False)
+        self._model.move_axis(place, to)
+
+    def _repaint_labels(self, _current: QModelIndex) -> None:
+        self.labels.viewport().update()
+
+    def _follow_range(self, low: int, high: int) -> None:
+        self.scroll_bar.setRange(low, high)
+        self.scroll_bar.setPageStep(self.view.verticalScrollBar().pageStep())
+        self.scroll_bar.setVisible(high > low)
+
+    def _remember(self) -> None:
+        sheet, (line, state) = self._model.sheet, self.view.position
+        self._position = sheet and (sheet.node.id, int(self._model.shown[line]), state)
+
+    def _restore(self) -> None:
+        """Stay on the same cell of the same node, if it is still shown."""
+        self._sized_for = None
+        if (sheet := self._model.sheet) is None:
+            return
+        self._size_columns()
+        line, state = 0, 0
+        if self._position is not None and self._position[0] == sheet.node.id:
+            line = self._model.line_of(self._position[1]) or 0
+            state = min(self._position[2], len(sheet.node.states) - 1)
+        for pane in self.panes:
+            pane.updateGeometries()
+        self.view.go_to(line, state)
+
+    def _size_columns(self) -> None:
+        model = self._model
+        inputs = (self.width(), model.display, model.other_table is not None)
+        if model.sheet is None or inputs == self._sized_for:
+            return
+        self._sized_for = inputs
+        self.scroll_bar.setVisible(self.scroll_bar.maximum() > 0)
+        total = self._text_width("no counts")
+        room = self.width() - total - self.scroll_bar.sizeHint().width()
+        narrowest = model.display.width * (1 if model.other_table is None else 2)
+        states = [
+            max(narrowest, min(self._text_width(state, title=True), MAX_STATE_WIDTH))
+            for state in model.sheet.node.states
+        ]
+        label_room = max(room - sum(states), int(room * LABEL_SHARE))
+        labels = self._label_widths(label_room)
+        state_room = max(room - min(sum(labels), label_room), 0)
+        spare = max(state_room - sum(states), 0) // len(states)
+        states = [min(width + spare, MAX_STATE_WIDTH) for width in states]
+        scrolls = sum(labels) > label_room or sum(states) > state_room
+        first = 0
+        for pane, widths, most in zip(
+            self.panes, (labels, states, [total]), (label_room, state_room, total), strict=True
+        ):
+            self._show_columns(pane, first, widths)
+            pane.setFixedWidth(max(min(sum(widths), most), 0))
+            # All or none, so that the panes are equally high and scroll as one.
+            policy = Qt.ScrollBarPolicy
+            pane.setHorizontalScrollBarPolicy(
+                policy.ScrollBarAlwaysOn if scrolls else policy.ScrollBarAlwaysOff
+            )
+            pane.horizontalScrollBar().setStyleSheet(
+                "" if sum(widths) > most else "QScrollBar::handle { background: transparent; }"
+            )
+            first += len(widths)
+
+    def _label_widths(self, room: int) -> list[int]:
+        """Where room is short, long titles are cut before any label is."""
+        assert self._model.sheet is not None
+        axes = [self._model.sheet.axes[axis] for axis in self._model.order]
+        least = [
+            min(max(36, *map(self._text_width, axis.labels[:SAMPLE])), MAX_LABEL_WIDTH)
+            for axis in axes
+        ]
+        titles = [self._text_width(axis.title, title=True) + ARROW + 2 for axis in axes]
+        for cap in range(MAX_LABEL_WIDTH, 0, -4):
+            widths = [max(low, min(title, cap)) for low, title in zip(least, titles, strict=True)]
+            if sum(widths) <= room:
+                return widths
+        return least
+
+    def _text_width(self, text: str, *, title: bool = False) -> int:
+        metrics = QFontMetrics(bold(self.font())) if title else self.fontMetrics()
+        return metrics.horizontalAdvance(text) + 2 * PADDING + 2
+
+    def _show_columns(self, pane: Pane, first: int, widths: list[int]) -> None:
+        for column in range(self._model.columnCount()):
+            shown = first <= column < first + len(widths)
+            pane.setColumnHidden(column, not shown)
+            if shown:
+                pane.setColumnWidth(column, widths[column - first])

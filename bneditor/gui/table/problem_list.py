@@ -1,0 +1,162 @@
+"""The list of rows that still need numbers, and arcs that have no effect yet."""
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QShowEvent
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
+
+from ...model.problems import Problem, ProblemFinder
+from ...model.sheets import sheet_for
+from ...model.wording import counted
+from ..document import Document
+from ..theme import LIGHT
+from ..widgets import column, icon_button, label, named, row, rule, tooltip
+from .panel import TablePanel
+
+PLACE = Qt.ItemDataRole.UserRole
+# A node's rows are listed at once up to this many, and otherwise when its entry is opened.
+FEW = 4
+# More rows than this come a page at a time.
+PAGE = 200
+# These three read on both themes.
+COLOURS = {"unfinished": LIGHT.danger, "unfilled": LIGHT.evidence, "idle arc": LIGHT.arc}
+
+
+def _dot(colour: str) -> QIcon:
+    picture = QPixmap(32, 32)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(8, 8, 16, 16)
+    return QIcon(picture)
+
+
+class ProblemList(QWidget):
+    changed = Signal()
+
+    def __init__(self, document: Document, table: TablePanel) -> None:
+        super().__init__()
+        self._document, self._table, self._finder = document, table, ProblemFinder()
+        self.problems: list[Problem] = []
+        self._listed: list[tuple[Problem, object]] = []
+        self._opened: dict[tuple[int, str], bool] = {}
+        self._dots = {kind: _dot(colour) for kind, colour in COLOURS.items()}
+        self.tree = named(QTreeWidget(), "Problems")
+        self.tree.setHeaderHidden(True)
+        self.tree.setIndentation(12)
+        self.tree.setExpandsOnDoubleClick(False)
+        self.tree.setStyleSheet("QTreeView { border: 0; }")
+        self._none = label("Every row is filled in, and every arc has an effect.", "muted", wrap=True)
+        top = row(label("Problems", "heading"), None, icon_button("close", "Hide", self.hide))
+        self.setLayout(column(rule(), column(top, self._none, margin=8), self.tree, spacing=0))
+        self.tree.itemClicked.connect(self._go)
+        self.tree.itemActivated.connect(self._go)
+        self.tree.itemExpanded.connect(self._open)
+        self.tree.itemCollapsed.connect(self._close)
+        document.changed.connect(self._follow)
+        document.loaded.connect(self._forget)
+        self.hide()
+
+    @property
+    def count(self) -> int:
+        return sum(len(problem.rows) for problem in self.problems)
+
+    def go_to_next(self) -> None:
+        """The first problem after the grid's current row, and round again from the top."""
+        model, ranks = self._table.model, {k: n for n, k in enumerate(self._document.network.by_id)}
+        here = (-1, -1)
+        if model.sheet is not None:
+            here = ranks[model.sheet.node.id], int(model.shown[self._table.view.position[0]])
+        places = []
+        for problem in self.problems:
+            later = min(int(np.searchsorted(problem.rows, here[1], "right")), len(problem.rows) - 1)
+            rank = ranks[problem.node_id]
+            places += [(rank, int(problem.rows[index]), problem.node_id) for index in (0, later)]
+        if places:
+            _, number, node_id = min(places, key=lambda place: (place[:2] <= here, place))
+            self._table.show_cell(node_id, number, stated=True)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._list()
+
+    def _forget(self) -> None:
+        self._opened.clear()
+
+    def _follow(self) -> None:
+        found = self._finder.find(self._document.network, self._document.drafts)
+        self.problems = sorted(found, key=lambda problem: list(COLOURS).index(problem.kind))
+        if self.isVisible():
+            self._list()
+        self.changed.emit()
+
+    def _list(self) -> None:
+        """Entries that are as they were stay, so an edit costs little however long the list is."""
+        nodes = self._document.network.by_id
+        wanted: list[tuple[Problem, object]] = [
+            (problem, [(nodes[k].name, nodes[k].states) for k in nodes[problem.node_id].parent_ids])
+            for problem in self.problems
+        ]
+        names = dict(wanted)
+        for index, (problem, shown) in reversed(list(enumerate(self._listed))):
+            if names.get(problem) != shown:
+                self.tree.takeTopLevelItem(index)
+        kept = {problem for problem, shown in self._listed if names.get(problem) == shown}
+        self._listed = wanted
+        for index, problem in enumerate(self.problems):
+            if problem not in kept:
+                self._add(index, problem)
+        self._none.setVisible(not wanted)
+
+    def _add(self, index: int, problem: Problem) -> None:
+        nodes = self._document.network.by_id
+        node = nodes[problem.node_id]
+        text = tip = f"{node.name}: {counted(len(problem.rows), f'{problem.kind} row')}"
+        if problem.parent_id is not None:
+            parent = nodes[problem.parent_id].name
+            text = f"No effect: {parent} → {node.name}"
+            tip = f"The rows of {node.name} are the same for every state of {parent}."
+        item = self._item(text, tip, 0)
+        item.setIcon(0, self._dots[problem.kind])
+        self.tree.insertTopLevelItem(index, item)
+        if problem.parent_id is None and node.parent_ids:
+            item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+            few = len(problem.rows) <= FEW and len(self.problems) <= PAGE
+            item.setExpanded(self._opened.get((node.id, problem.kind), few))
+
+    def _item(self, text: str, tip: str, place: int) -> QTreeWidgetItem:
+        item = QTreeWidgetItem([text.replace("\n", " ")])
+        item.setToolTip(0, tooltip(tip))
+        item.setData(0, PLACE, place)
+        return item
+
+    def _problem(self, item: QTreeWidgetItem) -> Problem:
+        return self._listed[self.tree.indexOfTopLevelItem(item.parent() or item)][0]
+
+    def _open(self, item: QTreeWidgetItem) -> None:
+        problem = self._problem(item)
+        self._opened[problem.node_id, problem.kind] = True
+        if not item.childCount():
+            self._add_page(item, 0)
+
+    def _close(self, item: QTreeWidgetItem) -> None:
+        problem = self._problem(item)
+        self._opened[problem.node_id, problem.kind] = False
+
+    def _add_page(self, item: QTreeWidgetItem, start: int) -> None:
+        problem = self._problem(item)
+        sheet = sheet_for(self._document.network, self._document.drafts, problem.node_id)
+        for place, number in enumerate(problem.rows[start : start + PAGE].tolist(), start):
+            labels = ", ".join(sheet.label(number, axis) for axis in range(len(sheet.axes)))
+            item.addChild(self._item(labels, sheet.describe(number), place))
+        if (left := len(problem.rows) - start - PAGE) > 0:
+            item.addChild(self._item(f"{left:,} more…", "", -(start + PAGE)))
+
+    def _go(self, item: QTreeWidgetItem) -> None:
+        problem, place, parent = self._problem(item), item.data(0, PLACE), item.parent()
+        if place >= 0:
+            self._table.show_cell(problem.node_id, int(problem.rows[place]), stated=True)
+        elif parent is not None:
+            item.setHidden(True)
+            self._add_page(parent, -place)

@@ -1,0 +1,70 @@
+"""What the table panel and the inspector say about a table."""
+
+import numpy as np
+
+from ...model import Network, Node
+from ...model.entry import row_total
+from ...model.kinds import Kind, case_count, kind_of
+from ...model.pasting import Paste
+from ...model.sheets import CauseSheet, ChoiceSheet, CountSheet, Numbers, Sheet
+from ...model.wording import counted, listed
+from .displays import Display
+
+
+def kind_title(kind: Kind, node: Node) -> str:
+    if kind == "noisy":
+        return "Noisy-OR" if len(node.states) == 2 else "Noisy-MAX"
+    return kind.capitalize()
+
+
+def origin(network: Network, node: Node) -> list[str]:
+    facts = []
+    if node.counts is not None:
+        facts.append(f"Learned from {counted(round(case_count(node)), 'case')}")
+    if others := [name for name in network.tied(node.name) if name != node.name]:
+        facts.append(f"Shared with {listed(others, 3)}")
+    return facts
+
+
+def summary(network: Network, node: Node) -> str:
+    kind = [kind_title(kind_of(node), node)] if node.definition else []
+    return " · ".join(kind + origin(network, node))
+
+
+def advice(sheet: Sheet, current: int, display: Display, comparing: bool) -> str:
+    if sheet.drafts:
+        return _unfinished(sheet, current, display)
+    if comparing:
+        return "Where the other model differs, its value is in brackets."
+    if isinstance(sheet, CauseSheet):
+        absent = sheet.node.states[sheet.definition.severity[-1]]
+        return (
+            f"Each row is what one cause does alone; all on {absent} means no effect. "
+            "The leak stands for all other causes."
+        )
+    if isinstance(sheet, ChoiceSheet) and sheet.node.unfilled is not None:
+        return "Choose each row's state: click its button, press Space, or type its first letter."
+    if isinstance(sheet, CountSheet):
+        if sheet.is_blank(current):
+            return "This row has no counts. Type some, and its probabilities will follow them."
+        prior = display.number(float(sheet.prior[current].sum()))
+        return f"The probabilities follow these cases and this row's prior count of {prior}."
+    return ""
+
+
+def pasted(paste: Paste, shown: Numbers) -> str:
+    rows = paste.cells.rows
+    text = f"Pasted {counted(len(rows), 'row')}{paste.remark and f', read {paste.remark}'}"
+    hidden = int((~np.isin(rows, shown)).sum())
+    return f"{text}; the filter hides {hidden:,}." if hidden else f"{text}."
+
+
+def _unfinished(sheet: Sheet, current: int, display: Display) -> str:
+    row = current if current in sheet.drafts else min(sheet.drafts)
+    total, one = round(row_total(sheet.drafts[row]), 9), display.number(1)
+    which = "This row" if row == current else f"The row for {sheet.describe(row)}"
+    gap = f"{display.number(round(abs(1 - total), 9))} {'is left' if total < 1 else 'too much'}"
+    text = f"{which} sums to {display.number(total)} ({gap}) and takes effect at {one}."
+    if len(sheet.drafts) > 1:
+        return f"{text} {len(sheet.drafts):,} rows are unfinished."
+    return f"{text} Type = to give a cell the rest." if row == current else text
