@@ -18,7 +18,7 @@ def normalise(sheet: Sheet, cells: Cells) -> Outcome:
         cells = whole_rows(sheet, np.array(sorted(sheet.drafts), np.intp))
     cells = _widened(_unfinished(sheet, cells))
     weights = sheet.typed(cells.rows) * cells.chosen
-    _refuse(sheet, cells.rows, ~weights.any(axis=1), "has only zeros to normalise")
+    _refuse(sheet, cells.rows, weights.sum(axis=1) == 0, "has only zeros to normalise")
     return _share(sheet, cells, weights)
 
 
@@ -46,7 +46,8 @@ def randomise(sheet: Sheet, cells: Cells, generator: np.random.Generator) -> Out
     """Every way of sharing is equally likely."""
     sheet.check_tools()
     cells = _widened(cells)
-    return _share(sheet, cells, generator.exponential(size=cells.chosen.shape) * cells.chosen)
+    weights = np.where(cells.chosen, generator.exponential(size=cells.chosen.shape), 0.0)
+    return _share(sheet, cells, weights)
 
 
 def fill_down(sheet: Sheet, cells: Cells, above: int | None) -> Outcome:

@@ -1,7 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bneditor.model import ModelError, edits
-from bneditor.model.entry import carry_drafts, enter_rows, parse_probability
+from bneditor.model.entry import carry_drafts, exact_text, parse_amount, parse_probability
 from tests.networks import lopsided
 
 
@@ -17,10 +19,21 @@ def test_what_is_no_probability_is_refused(text):
 
 
 def test_drafts_outlast_edits_that_leave_their_rows_alone():
-    network, drafts = enter_rows(lopsided(), {}, "C", {0: (0.9, 0.9)})
-    assert network == lopsided()
+    network = lopsided()
+    drafts = {network["C"].id: {0: (0.9, 0.9)}}
     renamed = edits.rename_state(network, "A", "a0", "z")
     other_row = edits.set_rows(network, "C", [1], [[1, 0]])
     assert carry_drafts(drafts, network, renamed) == drafts
     assert carry_drafts(drafts, network, other_row) == drafts
     assert carry_drafts(drafts, network, edits.remove_arc(network, "A", "C")) == {}
+
+
+@given(st.floats(0, 1), st.booleans())
+def test_exact_text_is_read_back_as_it_was(value, percent):
+    assert parse_probability(exact_text(value, percent=percent)) == value
+
+
+@pytest.mark.parametrize("text", ["-1", "30%", "1,000", "1e999", "many"])
+def test_what_is_no_count_is_refused(text):
+    with pytest.raises(ModelError):
+        parse_amount(text)

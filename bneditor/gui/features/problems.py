@@ -32,8 +32,8 @@ def install(window: MainWindow) -> None:
         "problems",
         "Pro&blems",
         show,
-        menu="Table",
-        group=3,
+        menu="Network",
+        group=8,
         keys=["Ctrl+Shift+M"],
         when=lambda: window.editing,
     )
@@ -41,8 +41,8 @@ def install(window: MainWindow) -> None:
         "next-problem",
         "Ne&xt Problem",
         problems.go_to_next,
-        menu="Table",
-        group=3,
-        keys=["F8"],
+        menu="Network",
+        group=8,
+        keys=["F4"],
         when=lambda: problems.problems,
     )

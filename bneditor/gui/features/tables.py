@@ -13,7 +13,11 @@ from ..table.interpolation import InterpolationDialog, Memory
 from ..table.kind_row import KindRow, change_kind
 from ..window import MainWindow
 
-KIND_TITLES = {"typed": "&Typed", "noisy": "&Noisy-OR or Noisy-MAX", "deterministic": "&Deterministic"}
+KIND_TITLES = {
+    "typed": "&Typed",
+    "noisy": "&Noisy-OR or Noisy-MAX",
+    "deterministic": "&Deterministic",
+}
 
 
 def install(window: MainWindow) -> None:
@@ -21,6 +25,7 @@ def install(window: MainWindow) -> None:
     table.wanted.connect(lambda: _bring_forward(window))
     table.view.left.connect(window.canvas.setFocus)
     window.inspector.node_rows.addWidget(KindRow(window.document))
+    commands.submenu("&Table", menu="Network", group=8)
 
     def add(key: str, text: str, run: Callable[[], object], group: int, *keys: str) -> QAction:
         def in_view() -> None:
@@ -28,12 +33,20 @@ def install(window: MainWindow) -> None:
             run()
 
         return commands.add(
-            key, text, in_view, menu="Table", group=group, keys=keys, when=lambda: window.document.current
+            key,
+            text,
+            in_view,
+            menu="Table",
+            group=group,
+            keys=keys,
+            when=lambda: window.document.current,
         )
 
     add("edit-table", "&Edit Table", table.view.setFocus, 0, "Ctrl+T")
     # After a tab stands a key that works only in the grid, and means something else outside it.
-    copy = add("copy-table", "Copy with &Headers\tCtrl+Shift+C", partial(table.copy, headers=True), 0)
+    copy = add(
+        "copy-table", "Copy with &Headers\tCtrl+Shift+C", partial(table.copy, headers=True), 0
+    )
     fills = [
         add("normalise", "&Normalise", table.normalise, 1, "Ctrl+Alt+N"),
         add("complement", "&Complement", table.complement, 1, "Ctrl+Alt+C"),
@@ -103,7 +116,13 @@ def _add_choices(window: MainWindow) -> None:
     for one in DISPLAYS:
         show = partial(table.set_display, one.key)
         add(f"show-{one.key}", one.title, show, "Show", partial(is_shown, one.key))
-    add("full-table", "&Full Table of a Noisy-MAX", table.toggle_computed, "Show", lambda: model.computed and is_kind("noisy"))
+    add(
+        "full-table",
+        "&Full Table of a Noisy-MAX",
+        table.toggle_computed,
+        "Show",
+        lambda: model.computed and is_kind("noisy"),
+    )
     model.updated.connect(tick)
     tick()
 

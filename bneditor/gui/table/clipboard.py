@@ -29,7 +29,9 @@ def copied_text(
         titles = [*(sheet.axes[a].title for a in axes), *(sheet.node.states[s] for s in states)]
         writer.writerow(map(protect, titles))
         labels = [
-            np.array([*map(protect, sheet.axes[axis].labels)], object)[sheet.codes(cells.rows, axis)]
+            np.array([*map(protect, sheet.axes[axis].labels)], object)[
+                sheet.codes(cells.rows, axis)
+            ]
             for axis in axes
         ]
         lines = np.column_stack([*labels, lines])

@@ -62,9 +62,9 @@ class Grid(QWidget):
         self.view.verticalScrollBar().rangeChanged.connect(self._follow_range)
         self.view.selectionModel().currentRowChanged.connect(self._repaint_labels)
         self.scroll_bar.setRange(0, 0)
-        self.setLayout(row(*self.panes, None, self.scroll_bar, spacing=0))
+        self.setLayout(layout := row(*self.panes, None, self.scroll_bar, spacing=0))
         # Its panes have fixed widths, which must not stop the window from getting narrower.
-        self.layout().setSizeConstraint(self.layout().SizeConstraint.SetNoConstraint)  # type: ignore[union-attr]
+        layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
         header = self.labels.horizontalHeader()
@@ -134,7 +134,7 @@ class Grid(QWidget):
 
     def _remember(self) -> None:
         sheet, (line, state) = self._model.sheet, self.view.position
-        self._position = sheet and (sheet.node.id, int(self._model.shown[line]), state)
+        self._position = (sheet.node.id, int(self._model.shown[line]), state) if sheet else None
 
     def _restore(self) -> None:
         """Stay on the same cell of the same node, if it is still shown."""

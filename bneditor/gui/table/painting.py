@@ -74,7 +74,9 @@ class Header(QHeaderView):
             painter.fillRect(rect, QColor(theme.accent_soft))
         width = painter.fontMetrics().horizontalAdvance(title) + 2
         if width + ARROW <= area.width():
-            icon("down").paint(painter, QRect(area.left() + width, area.top(), ARROW, rect.height()))
+            icon("down").paint(
+                painter, QRect(area.left() + width, area.top(), ARROW, rect.height())
+            )
         _write(painter, area, LEFT, title, theme.accent if filtered else theme.muted, CUT_MIDDLE)
 
 
@@ -120,7 +122,9 @@ class CellPainter(QStyledItemDelegate):
         start, end = display.bar(sheet, row, state)
         if not blank and end > start:
             bar = QRectF(cell).adjusted(2, 2, -2, -3)
-            bar.setRect(bar.x() + bar.width() * start, bar.y(), bar.width() * (end - start), bar.height())
+            bar.setRect(
+                bar.x() + bar.width() * start, bar.y(), bar.width() * (end - start), bar.height()
+            )
             colour = QColor(theme.special if other else theme.accent)
             colour.setAlpha(48)
             painter.setPen(Qt.PenStyle.NoPen)

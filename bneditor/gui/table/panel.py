@@ -173,8 +173,8 @@ class TablePanel(QFrame):
         fill.setMenu(self.fill_menu)
         fill.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         tools = QFrame()
-        buttons = (self._computed, 8, *self._displays.values(), 8, normalise, fill)
-        tools.setLayout(row(*buttons, spacing=0))
+        displays = row(*self._displays.values(), spacing=0)
+        tools.setLayout(row(self._computed, 8, displays, 8, normalise, fill, spacing=0))
         return tools
 
     def _connect(self) -> None:

@@ -48,7 +48,9 @@ class ProblemList(QWidget):
         self.tree.setIndentation(12)
         self.tree.setExpandsOnDoubleClick(False)
         self.tree.setStyleSheet("QTreeView { border: 0; }")
-        self._none = label("Every row is filled in, and every arc has an effect.", "muted", wrap=True)
+        self._none = label(
+            "Every row is filled in, and every arc has an effect.", "muted", wrap=True
+        )
         top = row(label("Problems", "heading"), None, icon_button("close", "Hide", self.hide))
         self.setLayout(column(rule(), column(top, self._none, margin=8), self.tree, spacing=0))
         self.tree.itemClicked.connect(self._go)

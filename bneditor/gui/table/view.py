@@ -63,6 +63,7 @@ class TableView(Pane):
         self._edited = (0, 0)
         # Enter goes back to the state where a run of Tabs began.
         self._tabbed_from: int | None = None
+        self.horizontalHeader().sectionResized.connect(self._place_editor)
         model.modelAboutToBeReset.connect(self._drop_entry)
         self.selectionModel().currentChanged.connect(self._end_tab_run)
 
@@ -135,7 +136,7 @@ class TableView(Pane):
         present = "" if sheet.is_blank(row) else self._model.display.exact(sheet.row(row)[state])
         self.scrollTo(self._model.cell(line, state))
         self.editor.open(typed or present, typed=bool(typed))
-        self.updateEditorGeometries()
+        self._place_editor()
 
     def commit_entry(self, *, everywhere: bool = False) -> bool:
         """Enter what is being typed. If it is refused, the editor stays open."""
@@ -181,16 +182,16 @@ class TableView(Pane):
         button.setLeft(button.right() - CHOICE_WIDTH)
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
         on_button = plain and button.contains(event.position().toPoint())
-        if isinstance(self._model.sheet, ChoiceSheet) and on_button:
-            if self.cells().chosen.sum() == 1:
-                self._choose(self.position[1])
+        choosing = on_button and isinstance(self._model.sheet, ChoiceSheet)
+        if choosing and self.cells().chosen.sum() == 1:
+            self._choose(self.position[1])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if event.size().height() < event.oldSize().height() and self.currentIndex().isValid():
             self.scrollTo(self.currentIndex())
 
-    def updateEditorGeometries(self) -> None:
+    def _place_editor(self) -> None:
         if self.editor.is_open:
             self.editor.setGeometry(self.visualRect(self._model.cell(*self._edited)))
 

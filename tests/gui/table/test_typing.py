@@ -1,46 +1,134 @@
+import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
-from bneditor.model import edits
-from tests.networks import lopsided
-
-
-@pytest.fixture
-def grid(user):
-    user.load(lopsided())
-    user.click(user.title("B"))
-    return user
-
-
-def cells(user, row):
-    model = user.window.table.view.model()
-    return [model.index(row, column).data() for column in range(model.columnCount())]
+from bneditor.model import Counts, edits
+from tests.gui.driving import LEFT, PLAIN, click_button, visible_text
 
 
 def test_a_row_is_a_draft_until_it_sums_to_one(grid):
-    grid.click_cell(0, "b0")
+    grid.open("B")
     grid.type("0.6\t")
-    assert cells(grid, 0) == ["0.6", "0.5", "0.3", "1.4"]
-    assert grid.network["B"].table.tolist() == [0.2, 0.5, 0.3]
+    assert grid.line(0) == ["0.6", "0.5", "0.3", "1.4"]
+    assert "1.4 (0.4 too much)" in grid.message
+    assert grid.rows("B") == [[0.2, 0.5, 0.3]]
     grid.type("0,1\n")
     assert grid.bars("B") == pytest.approx([0.6, 0.1, 0.3])
     assert not grid.document.drafts
 
 
+def test_typing_runs_along_rows_and_enter_returns_to_where_the_tabs_began(grid):
+    grid.open("E")
+    assert grid.line(0)[-1] == "unfilled"
+    grid.type("1/3\t")
+    assert grid.line(0)[2:] == ["0.333333", "0", "0", "0.333333"]
+    grid.type("1/3\t1/3\n70%\t.3\n0.1\t0.2\t=\t1\n")
+    assert grid.rows("E")[:4] == [[1 / 3] * 3, [0.7, 0.3, 0], [0.1, 0.2, 0.7], [1, 0, 0]]
+    assert grid.network["E"].unfilled.ravel().tolist() == [False] * 4 + [True] * 2
+
+
+def test_a_row_may_pass_through_one_on_the_way(grid):
+    grid.open("B")
+    grid.type("0.2\t0.1\t0.7\n")
+    assert grid.rows("B") == [[0.2, 0.1, 0.7]]
+    assert grid.steps == 2
+
+
 @pytest.mark.parametrize(("typed", "reason"), [("1.5", "between 0 and 1"), ("x", "not a probab")])
-def test_a_refused_entry_says_why_and_changes_nothing(grid, typed, reason):
-    grid.click_cell(0, "b0")
-    grid.type(f"{typed}\n")
-    assert reason in grid.window.table.message.text()
-    assert not grid.document.history.done
+@pytest.mark.parametrize("key", ["\n", "\t"])
+def test_a_refused_entry_stays_open_with_its_reason(grid, typed, reason, key):
+    grid.open("C")
+    grid.type(typed + key)
+    editor = grid.table.view.editor
+    assert (editor.hasFocus(), editor.text()) == (True, typed)
+    assert reason in grid.message
+    assert grid.steps == 0
+    grid.type("0.7\n")
+    assert grid.rows("C")[0] == [0.7, 0.3]
+    assert grid.message == ""
+
+
+def test_leaving_enters_a_good_entry_and_reports_a_bad_one(grid):
+    grid.open("C")
+    grid.type("0.9")
+    grid.click(grid.title("D"))
+    assert grid.rows("C")[0] == [0.9, 0.1]
+    grid.click_cell(0, "d0")
+    grid.type("9")
+    grid.click(grid.title("C"))
+    assert '"9" was not entered' in grid.notice
+    assert grid.steps == 1
+
+
+def test_escape_arrows_and_f2(grid):
+    grid.open("C")
+    grid.type("0.9")
+    grid.press("Esc")
+    assert grid.steps == 0
+    grid.type("0.4")
+    grid.press("Down")
+    grid.press("F2")
+    assert grid.table.view.editor.text() == "0.25"
+    grid.press("End")
+    grid.press("Left")
+    grid.type("1\n")
+    assert [row[0] for row in grid.rows("C")[:2]] == [0.4, 0.215]
+    for key, place in [("Ctrl+End", (5, 1)), ("Right", (5, 1)), ("Home", (5, 0)), ("Left", (5, 0))]:
+        grid.press(key)
+        assert grid.table.view.position == place
+    grid.press("Esc")
+    assert grid.canvas.hasFocus()
+
+
+def test_a_double_click_edits_with_every_digit(grid):
+    grid.open("C")
+    grid.type("1/3\n")
+    grid.click_cell(0, "c0")
+    view = grid.table.view
+    QTest.mouseDClick(view.viewport(), LEFT, PLAIN, view.visualRect(view.currentIndex()).center())
+    assert float(view.editor.text()) == 1 / 3
+
+
+def test_control_enter_types_into_the_whole_selection(grid):
+    grid.open("C")
+    grid.select((1, "c1"), (3, "c1"))
+    grid.type("0.2")
+    QTest.keyClick(grid.table.view.editor, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
+    assert [row[0] for row in grid.rows("C")] == [0.125, 0.8, 0.8, 0.8, 0.625, 0.75]
+    assert grid.steps == 1
+
+
+def test_percent_takes_bare_numbers_as_percent(grid):
+    grid.open("C")
+    click_button(grid.table, "Percent")
+    grid.type("30\n1/4\n0,5\n")
+    assert [row[0] for row in grid.rows("C")[:3]] == [0.3, 0.25, 0.005]
+    assert grid.line(0) == ["a0", "b0", "30%", "70%", "100%"]
+
+
+def test_a_typed_count_moves_the_row(grid):
+    cases, prior = np.array([[8.0, 0], [0, 0]]), np.array([[1.0, 1], [0, 0]])
+    counts = Counts(cases, prior)
+    grid.document.edit("Learn", lambda n: edits.set_table(n, "D", n["D"].table, counts=counts))
+    grid.open("D")
+    assert "Learned from 8 cases" in visible_text(grid.window.inspector)
+    click_button(grid.table, "Counts")
+    assert [grid.line(0), grid.line(1)] == [["c0", "8", "0", "8"], ["c1", "–", "–", "no counts"]]
+    grid.type("2\t6\n")
+    assert "no counts" in grid.message
+    grid.type("3\t1\n")
+    assert grid.network["D"].counts.cases.tolist() == [[2, 6], [3, 1]]
+    assert grid.rows("D") == [[0.3, 0.7], [0.75, 0.25]]
 
 
 def test_the_grid_follows_the_model_and_undo(grid):
-    grid.click(grid.title("C"))
-    assert cells(grid, 4) == ["a1", "b1", "0.625", "0.375", "1"]
+    grid.open("C")
+    assert grid.line(4) == ["a1", "b1", "0.625", "0.375", "1"]
     grid.document.edit("Reorder", lambda network: edits.reorder_parents(network, "C", ["B", "A"]))
-    assert cells(grid, 3) == ["b1", "a1", "0.625", "0.375", "1"]
+    assert grid.line(3) == ["b1", "a1", "0.625", "0.375", "1"]
     grid.click_cell(3, "c0")
     grid.type("0.7\n")
-    assert grid.network["C"].rows[3].tolist() == [0.7, 0.3]
+    assert grid.rows("C")[3] == [0.7, 0.3]
     grid.press("Ctrl+Z")
-    assert cells(grid, 3) == ["b1", "a1", "0.625", "0.375", "1"]
+    assert grid.line(3) == ["b1", "a1", "0.625", "0.375", "1"]

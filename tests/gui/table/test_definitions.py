@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from bneditor.formats import read, write
+from bneditor.gui.table.interpolation import InterpolationDialog
+from bneditor.gui.table.kind_row import KindRow
+from bneditor.model import Deterministic, NoisyMax
+from bneditor.model.entry import describe_drafts
+from tests.gui.driving import LEFT, PLAIN, click_button
+
+
+def make(grid, name, key):
+    grid.open(name)
+    grid.window.findChild(KindRow).choice.setFocus()
+    grid.press(key)
+    notice = grid.notice
+    grid.press("Ctrl+T")
+    return notice
+
+
+@pytest.mark.parametrize("file_name", ["model.xml", "model.xdsl"])
+def test_a_noisy_or_is_typed_by_its_causes_and_survives_saving(grid, tmp_path, file_name):
+    assert "noisy-OR changed its probabilities" in make(grid, "C", "Down")
+    assert grid.labels() == ["A = a0", "A = a1", "B = b0", "B = b1", "B = b2", "Leak"]
+    grid.type("0.8\n0\n0.5\n0.25\n0\n0.1\n")
+    expected = [1 - 0.9 * a * b for a in (0.2, 1) for b in (0.5, 0.75, 1)]
+    assert grid.network["C"].rows[:, 0] == pytest.approx(expected)
+    write(grid.network, tmp_path / file_name)
+    again = read(tmp_path / file_name)["C"].definition
+    assert again.links[1][:, 0] == pytest.approx([0.5, 0.25, 0])
+
+
+def test_the_computed_table_cannot_be_typed_over(grid):
+    make(grid, "E", "Down")
+    click_button(grid.table, "Full table")
+    assert grid.labels()[0] == "a0 b0"
+    for attempt in ("1", "Del", "Ctrl+Alt+U", "Ctrl+V"):
+        grid.press(attempt)
+        assert "computed from the causes" in grid.message
+    assert grid.steps == 1
+    assert isinstance(grid.network["E"].definition, NoisyMax)
+
+
+def test_an_unfinished_cause_is_a_draft_too(grid):
+    make(grid, "E", "Down")
+    grid.type("0.5\n")
+    assert describe_drafts(grid.network, grid.document.drafts) == ["E (A = a0) sums to 1.1"]
+    assert "discarded 1 unfinished row" in make(grid, "E", "Up")
+
+
+def test_the_states_of_a_noisy_max_are_ranked(grid):
+    make(grid, "E", "Down")
+    grid.window.findChild(KindRow).severity.menu().popup(QPoint())
+    grid.pick("Reverse")
+    definition = grid.network["E"].definition
+    assert definition.severity == (2, 1, 0)
+    assert definition.links[0][1].tolist() == [1, 0, 0]
+
+
+def test_a_deterministic_node_chooses_a_state_per_row(grid):
+    make(grid, "E", "End")
+    grid.type("m\nn\n\t \n")
+    view = grid.table.view
+    cell = view.visualRect(grid.table.model.cell(3, 2))
+    QTest.mouseClick(view.viewport(), LEFT, PLAIN, QPoint(cell.right() - 12, cell.center().y()))
+    grid.press("Down")
+    grid.paste("HIGH\nmild\n")
+    node = grid.network["E"]
+    assert node.rows.argmax(axis=1).tolist() == [1, 2, 1, 2, 0, 1]
+    assert (node.definition, node.unfilled) == (Deterministic(), None)
+    grid.paste("0.5\t0.5\t0")
+    assert "must choose one state" in grid.message
+    assert grid.network["E"] is node
+
+
+def test_interpolation_from_the_keyboard(grid, monkeypatch):
+    opened = InterpolationDialog.open
+    monkeypatch.setattr(
+        InterpolationDialog, "open", lambda d: (d.setProperty("test drives this", True), opened(d))
+    )
+    grid.open("E")
+    grid.press("Ctrl+Alt+I")
+    dialog = QApplication.activeModalWidget()
+    grid.qtbot.waitUntil(dialog.isActiveWindow)
+    grid.type("\t10%\t0.9\t0.8\t0.1\t\t3\n")
+    assert "worst row of E sums to 0.9" in dialog.message.text()
+    dialog.worst[2].setFocus()
+    grid.type("0.1")
+    dialog.ranks["B"].menu().popup(QPoint())
+    grid.pick("Reverse")
+    click_button(dialog, "Fill Table")
+    share = np.array([(3 * a + b) / 4 for a in (1, 0) for b in (0, 0.5, 1)])[:, None]
+    expected = share * [0, 0.1, 0.9] + (1 - share) * [0.8, 0.1, 0.1]
+    assert grid.network["E"].rows == pytest.approx(expected)
+    assert grid.steps == 1
