@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -63,7 +63,8 @@ def grid_figures(window: MainWindow, network: Network) -> dict[str, float]:
         window.table.show_cell(node.id, 0, 0)
 
     def click_header() -> None:
-        QTest.mouseClick(view.horizontalHeader().viewport(), Qt.MouseButton.LeftButton)
+        header = view.horizontalHeader().viewport()
+        QTest.mouseClick(header, Qt.MouseButton.LeftButton, pos=QPoint(30, 10))
 
     model = window.table.model
     figures = {"Open": milliseconds(lambda: document.select([node.id]), document.select)}

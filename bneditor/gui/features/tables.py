@@ -15,8 +15,8 @@ from ..window import MainWindow
 
 KIND_TITLES = {
     "typed": "&Typed",
-    "noisy": "&Noisy-OR or Noisy-MAX",
-    "deterministic": "&Deterministic",
+    "noisy": "Noisy-&OR or Noisy-MAX",
+    "deterministic": "D&eterministic",
 }
 
 
@@ -25,7 +25,7 @@ def install(window: MainWindow) -> None:
     table.wanted.connect(lambda: _bring_forward(window))
     table.view.left.connect(window.canvas.setFocus)
     window.inspector.node_rows.addWidget(KindRow(window.document))
-    commands.submenu("&Table", menu="Network", group=8)
+    commands.submenu("Tabl&e", menu="Network", group=8)
 
     def add(key: str, text: str, run: Callable[[], object], group: int, *keys: str) -> QAction:
         def in_view() -> None:
