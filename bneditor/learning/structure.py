@@ -95,17 +95,23 @@ def fit_structure(
     )
     target = None if class_variable is None else network.names.index(class_variable)
     finder = _Finder(network, method, target, search, constraints)
-    arcs, undecided = finder.find(sample, rng, progress)
+    arcs, undecided, left_out = finder.find(sample, rng, progress)
     expectation = Expectation(rewired(network, arcs), [sample])
     learned = fit(expectation, replace(estimation, afresh=True), rng, progress)
     support = finder.bootstrap(sample, arcs, rng, progress) if search.bootstrap else ()
     confidence = {(arc.parent, arc.child): arc.confidence for arc in support}
     before = arc_flags(network, network.arcs)
+    notes = list(_notes(network, learned, sample, method, estimation))
+    if left_out.any():
+        notes.append(
+            "the tests found these links too, but a limit on parents, table size or direction "
+            f"left no room: {listed(f'{a} – {b}' for a, b in named_arcs(network, left_out))}"
+        )
     return replace(
         learned,
         network=with_arc_notes(learned.network, arcs, undecided, confidence),
         summary=(finder.summary(sample, arcs, undecided), *learned.summary),
-        notes=(*_notes(network, learned, sample, method, estimation), *learned.notes),
+        notes=(*notes, *learned.notes),
         added_arcs=named_arcs(network, arcs & ~before & ~before.T),
         removed_arcs=named_arcs(network, before & ~arcs & ~arcs.T),
         reversed_arcs=named_arcs(network, arcs & before.T),
@@ -127,8 +133,8 @@ class _Finder:
 
     def find(
         self, sample: Sample, rng: np.random.Generator, progress: Progress
-    ) -> tuple[Flags, Flags]:
-        """The arcs, and those of them whose direction is undecided."""
+    ) -> tuple[Flags, Flags, Flags]:
+        """The arcs, those of them whose direction is undecided, and edges that had to go."""
         rules = self.constraints
         if self.method == "pc":
             from .graphs.pc import pc_stable
@@ -142,7 +148,7 @@ class _Finder:
             arcs = tree(sample, rules, root=self.target, progress=progress)
         else:
             arcs = rules.required
-        return arcs, undecided_arcs(arcs, rules)
+        return arcs, undecided_arcs(arcs, rules), np.zeros_like(arcs)
 
     def bootstrap(
         self, sample: Sample, arcs: Flags, rng: np.random.Generator, progress: Progress
@@ -151,7 +157,7 @@ class _Finder:
         for done in range(runs):
             step = Step("Bootstrap", done, runs)
             progress(step)
-            found, undecided = self.find(resampled(sample, rng), rng, pinned(progress, step))
+            found, undecided, _ = self.find(resampled(sample, rng), rng, pinned(progress, step))
             votes += found + (undecided.T * 0.5 - undecided * 0.5)
         return arc_support(self.network.names, votes, runs, arcs)
 

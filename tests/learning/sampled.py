@@ -70,7 +70,7 @@ def all_dags(size):
 
 
 def noisy(parents, strength=0.9):
-    """Two-state variables from {name: parents}; the more parents are on, the likelier a child is."""
+    """Two-state variables from {name: parents}; each parent that is on makes "on" likelier."""
     variables = {}
     for name, own in parents.items():
         shares = [np.mean(row) if own else 0.5 for row in product([0, 1], repeat=len(own))]

@@ -118,3 +118,12 @@ def test_g_test_matches_scipy_and_ignores_empty_rows():
     want = chi2_contingency(table, correction=False, lambda_="log-likelihood").pvalue
     assert g_test(table[None]) == pytest.approx(want)
     assert g_test(np.pad(table[None], (0, 1))) == pytest.approx(want)
+
+
+def test_a_parent_that_would_make_the_table_too_large_is_not_offered():
+    sizes, rng = (600, 600, 2), np.random.default_rng(0)
+    sample = Sample(np.array([rng.integers(size, size=50) for size in sizes], np.int16))
+    criterion = Criterion("k2", 50)
+    own, gains = Scorer(sample, sizes, criterion).family(0, ())
+    assert gains[1] == -np.inf
+    assert own + gains[2] == pytest.approx(plain_score(sample, criterion, 0, (2,), sizes))

@@ -160,3 +160,16 @@ def test_bootstrap_tells_strong_arcs_from_doubtful_ones(weighted):
     assert (strong.parent, strong.child, strong.confidence, strong.direction) == ("A", "B", 1, 0.5)
     assert 0.2 < doubtful.confidence < 0.8
     assert learned.network.diagram.arcs[0, 1] == ArcNote(undecided=True, confidence=1)
+
+
+def test_pc_says_which_links_did_not_fit():
+    with pytest.warns(BNWarning, match="left no room: [BC] – D"):
+        assert len(found(method="pc", max_parents=1).network.arcs) == 4
+
+
+def test_pc_with_a_hub_and_few_cases_builds_no_huge_table():
+    rng = np.random.default_rng(0)
+    hub = rng.integers(20, size=400)
+    columns = {f"X{i}": rng.integers(4, size=20)[hub] ^ (rng.random(400) < 0.1) for i in range(14)}
+    learned = found(Cases.from_columns(columns | {"hub": [f"h{n}" for n in hub]}), "pc")
+    assert max(node.table.size for node in learned.network.nodes) <= 2000

@@ -18,13 +18,14 @@ class Constraints:
     required: Flags
     allowed: Flags
     max_parents: int = MAX_PARENTS
+    max_cells: int = MAX_TABLE_CELLS
 
     def can_add(self, arcs: Flags, parent: int, child: int) -> bool:
         present = np.flatnonzero(arcs[:, child]).tolist()
         return (
             bool(self.allowed[parent, child])
             and len(present) < self.max_parents
-            and math.prod(self.sizes[v] for v in (*present, parent, child)) <= MAX_TABLE_CELLS
+            and math.prod(self.sizes[v] for v in (*present, parent, child)) <= self.max_cells
             and not reaches(arcs, child, parent)
         )
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations, islice
 from typing import TypeAlias
 
@@ -21,6 +22,7 @@ Separators: TypeAlias = dict[tuple[int, int], tuple[int, ...]]
 # By the size of a conditioning set, how many neighbours it is drawn from. Without a bound, one
 # variable with many neighbours would need millions of tests.
 MOST_NEIGHBOURS = (0, 1000, 20, 10, 8, 8)
+SMALL_TABLE, CELLS_A_CASE = 1000, 4
 
 
 def g_test(counts: Floats) -> float:
@@ -38,8 +40,6 @@ class _Tests:
 
     def __init__(self, sample: Sample, sizes: Sequence[int]) -> None:
         self._sample, self._sizes, self._complete = sample, sizes, sample.complete
-        # A test with more cells than cases has no power, and would cut any edge.
-        self._most_cells = min(sample.total, MAX_SEARCH_CELLS)
         self._known: dict[tuple[int, ...], float] = {}
         self.strength = np.zeros((len(sizes), len(sizes)))
 
@@ -47,8 +47,8 @@ class _Tests:
         family = (*sorted(given), *sorted((one, other)))
         if family not in self._known:
             shape = [self._sizes[variable] for variable in family]
-            if math.prod(shape) > (self._most_cells if given else MAX_SEARCH_CELLS):
-                return 0.0 if given else 1.0
+            if math.prod(shape) > MAX_SEARCH_CELLS:
+                return 0.0
             counts = count(self._sample, family, shape, complete=self._complete)
             counts = counts.reshape(-1, *shape[-2:])
             self._known[family] = g_test(counts)
@@ -75,8 +75,8 @@ class _Tests:
 
 def pc_stable(
     sample: Sample, constraints: Constraints, significance: float, progress: Progress = silent
-) -> tuple[Flags, Flags]:
-    """A DAG, and those of its arcs that the tests left undirected."""
+) -> tuple[Flags, Flags, Flags]:
+    """A DAG, those of its arcs that the tests left undirected, and the edges that did not fit."""
     tests = _Tests(sample, constraints.sizes)
     edges, separators = _skeleton(tests, constraints, significance, progress)
     graph = edges & constraints.allowed & ~constraints.required.T
@@ -87,8 +87,10 @@ def pc_stable(
             orient(graph, other, middle)
     propagate(graph)
     strongest_first = sorted(pairs(extension(graph)), key=lambda arc: -tests.strength[arc])
-    arcs = constraints.graph_with(strongest_first)
-    return arcs, arcs & graph.T
+    # No score holds PC back from a table that is far larger than the cases could fill.
+    room = min(MAX_SEARCH_CELLS, max(SMALL_TABLE, CELLS_A_CASE * round(sample.total)))
+    arcs = replace(constraints, max_cells=room).graph_with(strongest_first)
+    return arcs, arcs & graph.T, np.triu(edges & ~arcs & ~arcs.T)
 
 
 def _skeleton(

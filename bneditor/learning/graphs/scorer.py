@@ -56,10 +56,14 @@ class Scorer:
         scores = np.full(len(self.sizes), -np.inf)
         fits = self._sizes * math.prod(shape) <= MAX_SEARCH_CELLS
         if fits.any() and len(parents) < MAX_PARENTS:
-            by_bits = math.prod(shape) <= self._most_cells
-            counts = self._by_bitsets(family) if by_bits else self._by_index(family, shape, fits)
-            rows = self._sizes * math.prod(shape[:-1])
-            scores[fits] = self._criterion.of_parts(counts * self._scale, rows, self._starts)[fits]
+            if math.prod(shape) <= self._most_cells and fits.all():
+                counts = self._by_bitsets(family)
+            else:
+                counts = self._by_index(family, shape, np.flatnonzero(fits).tolist())
+            sizes = self._sizes[fits]
+            starts = (sizes.cumsum() - sizes).astype(int).tolist()
+            rows = sizes * math.prod(shape[:-1])
+            scores[fits] = self._criterion.of_parts(counts * self._scale, rows, starts)
         table = count(self._sample, family, shape, complete=True) * self._scale
         for axis, parent in enumerate(parents):
             scores[parent] = self._criterion.of_table(table.sum(axis=axis))
@@ -82,19 +86,20 @@ class Scorer:
             counts[start : start + step] = np.bitwise_count(both).sum(axis=-1, dtype=np.uint32)
         return counts.reshape(-1, self.sizes[family[-1]], len(self._bits))
 
-    def _by_index(self, family: Parents, shape: Sequence[int], wanted: Flags) -> Floats:
-        """The same counts, for weighted cases and large tables."""
+    def _by_index(self, family: Parents, shape: Sequence[int], wanted: list[int]) -> Floats:
+        """The same for the wanted variables' states, for weighted cases and large tables."""
         codes = self._sample.codes
         row = cell_indices(codes, family[:-1], shape[:-1])
         used = np.bincount(row) > 0
         cell = (np.cumsum(used) - 1)[row] * shape[-1] + codes[family[-1]]
         cells = int(used.sum()) * shape[-1]
-        counts = np.zeros((cells, sum(self.sizes)))
-        scaled = {size: cell * size for size in set(self.sizes)}
-        for variable in np.flatnonzero(wanted):
-            size, start = self.sizes[variable], self._starts[variable]
+        scaled = {size: cell * size for size in {self.sizes[variable] for variable in wanted}}
+        parts = []
+        for variable in wanted:
+            size = self.sizes[variable]
             found = np.bincount(scaled[size] + codes[variable], self._sample.weights, cells * size)
-            counts[:, start : start + size] = found.reshape(cells, size)
+            parts.append(found.reshape(cells, size))
+        counts = np.hstack(parts, dtype=float)
         return counts.reshape(-1, shape[-1], counts.shape[1])
 
 
