@@ -171,7 +171,7 @@ def _read_states(entry: Entry, fields: dict[str, _Part]) -> None:
     if levels:
         entry.bounds = intervals(levels) if continuous else tuple((at, at) for at in levels)
     if continuous:
-        words = [low if low == high else f"{low} to {high}" for low, high in pairwise(words)]
+        words = [f"{low} to {high}" for low, high in pairwise(words)]
     titles = items(fields["statetitles"].text) if "statetitles" in fields else []
     states = states or (titles if all(titles) else []) or words
     if not states and re.fullmatch("[0-9]{1,4}", count):

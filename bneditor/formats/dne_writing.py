@@ -7,7 +7,7 @@ from itertools import count, pairwise
 
 from ..model import Deterministic
 from .names import identifier
-from .numbers import Speller, edges_of, nested, number, pixels, short
+from .numbers import Speller, edges_of, intervals, nested, number, pixels, short
 from .scanner import is_one_value, prose
 from .sheet import STORED_FINDINGS, Annotated, Entry, Sheet
 
@@ -37,7 +37,7 @@ def level_words(
         return None
     words = [states[0].partition(" to ")[0], *(state.partition(" to ")[2] for state in states)]
     if list(states) == [f"{low} to {high}" for low, high in pairwise(words)]:
-        same = edges_of(bounds) == list(map(number, words))
+        same = tuple(bounds) == intervals([number(word) or 0.0 for word in words])
     else:
         words = list(states)
         same = list(bounds) == [(number(word), number(word)) for word in words]

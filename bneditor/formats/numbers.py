@@ -160,7 +160,7 @@ def resulting_states(entry: Entry) -> list[str]:
 
 def edges_of(bounds: Sequence[tuple[float, float]] | None) -> list[float] | None:
     """The n + 1 edges of n intervals, if each begins where the one before it ends."""
-    if not bounds or any(low >= high for low, high in bounds):
+    if not bounds or all(low == high for low, high in bounds):
         return None
     joined = all(before[1] == after[0] for before, after in pairwise(bounds))
     return [bounds[0][0], *(high for _, high in bounds)] if joined else None

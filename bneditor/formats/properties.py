@@ -50,6 +50,8 @@ def property_texts(holder: Annotated, spell: Callable[[str], str]) -> Iterator[s
     if holder.notes:
         yield f"notes = {spell(holder.notes)}"
     for key, value in holder.properties:
-        yield f"{key} = {value}" if value else key
+        # pgmpy writes `position = None`, which would hide the real one from other tools.
+        if not (key == "position" and isinstance(holder, Entry) and holder.position):
+            yield f"{key} = {value}" if value else key
     for key, value in holder.records.items():
         yield f"{key} = {spell(value)}"

@@ -95,6 +95,16 @@ def test_we_read_what_pyagrum_meant(extension, tmp_path, recwarn):
     assert any(w.category is RepairWarning for w in recwarn) == (extension in ("xdsl", "uai"))
 
 
+@pytest.mark.parametrize("writer", ["BIFWriter", "XMLBIFWriter", "NETWriter", "XDSLWriter"])
+def test_we_read_what_pgmpy_writes(writer, tmp_path):
+    pgmpy, path = pytest.importorskip("pgmpy.readwrite"), str(tmp_path / "m.bif")
+    write(lopsided(), path)
+    getattr(pgmpy, writer)(pgmpy.BIFReader(path).get_model()).write(path)
+    network = read(path)
+    assert network.parents("C") == ("A", "B")
+    assert np.array_equal(network["C"].table, lopsided()["C"].table)
+
+
 def test_pyagrum_sees_states_that_were_renamed_here(tmp_path):
     pyagrum, path = pytest.importorskip("pyagrum"), str(tmp_path / "m.bifxml")
     pyagrum.saveBN(pyagrum.fastBN("A{x|y}"), path)

@@ -86,6 +86,13 @@ def test_a_format_states_its_own_features_without_records(name, load):
     assert b"bneditor_" not in prepared.content
 
 
+@pytest.mark.parametrize("levels", ["0, 0, 1.50", "INFINITY, 2, -1e3"])
+def test_netica_levels_go_back_as_they_came(levels, load):
+    prepared = prepare(load(sample("netica.dne").replace("0, 2.5, INFINITY", levels)), "dne")
+    assert f"levels = ({levels});" in prepared.content.decode()
+    assert prepared.losses == ()
+
+
 @pytest.mark.parametrize("key", FORMATS)
 def test_a_one_row_edit_is_a_one_line_difference(key):
     edited = edits.set_rows(lopsided(), "C", [4], [[0.01, 0.99]])
