@@ -55,8 +55,12 @@ def cycle_closed_by(network: Network, parent: str, child: str) -> tuple[str, ...
 
 def find_cycle(parents: Mapping[int, Sequence[int]]) -> list[int] | None:
     """A cycle in the direction of its arcs, with the first node repeated at the end."""
+    done: set[int] = set()
+    for node, its_parents in parents.items():  # usually, parents come first
+        if done.issuperset(its_parents):
+            done.add(node)
     try:
-        TopologicalSorter(parents).prepare()
+        TopologicalSorter({n: p for n, p in parents.items() if n not in done}).prepare()
     except SorterCycleError as problem:
         return list(problem.args[1])
     return None

@@ -13,7 +13,7 @@ from .evidence import Evidence, Finding, carry_evidence, checked_evidence
 from .graph import find_cycle
 from .limits import check_network_size, check_table_size
 from .node import Node, Property
-from .validation import check_attachments, check_name, check_table, check_variable
+from .validation import all_rows_valid, check_attachments, check_name, check_table, check_variable
 from .wording import quoted, row_label, suggestion
 
 _STATE = ("_name", "_nodes", "_ids", "_next_id", "_diagram", "_scenarios", "_properties")
@@ -173,8 +173,7 @@ class Network:
             new._check_shape(node)
         if rewired or resized:
             check_network_size(len(new), sum(node.table.size for node in new.nodes))
-        for old, node in pairs:
-            new._check_content(old, node)
+        new._check_contents(pairs)
         if rewired and (cycle := find_cycle({n.id: n.parent_ids for n in new.nodes})):
             raise CycleError([new._nodes[node_id].name for node_id in cycle])
 
@@ -212,16 +211,26 @@ class Network:
                 f"the table of {node.name} has the shape {node.table.shape}, but needs {shape}"
             )
 
-    def _check_content(self, old: Node | None, node: Node) -> None:
-        if old is None or old.states != node.states:
+    def _check_contents(self, pairs: list[tuple[Node | None, Node]]) -> None:
+        """Each pair is a node as it was, if it was there, and as it is."""
+
+        def differing(*fields: str) -> list[Node]:
+            return [
+                node
+                for old, node in pairs
+                if old is None or any(getattr(old, key) is not getattr(node, key) for key in fields)
+            ]
+
+        for node in differing("states", "parent_ids", "table"):
             check_variable(node.name, node.states)
-        if len(set(node.parent_ids)) != len(node.parent_ids):
-            raise ModelError(f"{node.name} has the same parent twice")
-        if old is None or old.table is not node.table:
             check_table_size(node.name, node.table.shape)
-            check_table(node, self._parent_states(node))
-        attached = ("table", "counts", "unfilled", "definition", "bounds")
-        if old is None or any(getattr(old, key) is not getattr(node, key) for key in attached):
+            if len(set(node.parent_ids)) != len(node.parent_ids):
+                raise ModelError(f"{node.name} has the same parent twice")
+        retabled = differing("table")
+        if len(retabled) < 2 or not all_rows_valid(retabled):
+            for node in retabled:
+                check_table(node, self._parent_states(node))
+        for node in differing("table", "counts", "unfilled", "definition", "bounds"):
             check_attachments(node)
 
     def _settle_ties(self, changed: Mapping[int, Node]) -> None:

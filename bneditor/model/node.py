@@ -96,6 +96,6 @@ class Node(ArrayValue):
         bounds = self.bounds or ()
         top = max((high for _, high in bounds), default=None)
         for state, (low, high) in zip(self.states, bounds, strict=False):
-            if low <= number < high or number == high == top:
+            if low <= number < high or number == low == high or number == high == top:
                 return state
         return None

@@ -44,7 +44,8 @@ def check_variable(name: str, states: Sequence[str], line: int | None = None) ->
     if not states:
         raise ModelError(f"{name} needs at least one state", line=line)
     for state in states:
-        check_name(state, f"a state of {name}", line)
+        if not (type(state) is str and state and state.isascii()):
+            check_name(state, f"a state of {name}", line)
     if (twice := first_repeated(states)) is not None:
         raise ModelError(f"{name} cannot have two states called {quoted(twice)}", line=line)
 
@@ -71,6 +72,16 @@ def check_sums(
         raise kind(
             f"{row_place(child, parents, row)} sums to {sums[row]:.7g}, not 1", line=line_of(row)
         )
+
+
+def all_rows_valid(nodes: Sequence[Node]) -> bool:
+    """For many small tables, far quicker than `check_table` on each, which says what is wrong."""
+    cells = np.concatenate([node.table for node in nodes], axis=None)
+    widths = [len(node.states) for node in nodes]
+    lengths = np.repeat(widths, [node.table.size // len(node.states) for node in nodes])
+    with np.errstate(all="ignore"):
+        sums = np.add.reduceat(cells, lengths.cumsum() - lengths)
+        return bool(cells.min() >= 0 and np.abs(sums - 1).max() <= ROW_TOLERANCE)
 
 
 def check_table(node: Node, parents: Parents) -> None:

@@ -198,3 +198,16 @@ def test_a_replacement_takes_over_ids_by_name():
     assert later == other
     assert later["D"].id == earlier["D"].id
     assert later["New"].id not in earlier.by_id
+
+
+def test_a_renamed_scenario_keeps_its_place():
+    network = edits.set_scenario(edits.set_scenario(lopsided(), "one", {"A": "a0"}), "two", {})
+    assert list(edits.rename_scenario(network, "one", "uno").scenarios) == ["uno", "two"]
+    with pytest.raises(ModelError, match="already"):
+        edits.rename_scenario(network, "one", "two")
+
+
+def test_a_number_finds_its_interval_or_level():
+    node = replace(lopsided()["B"], bounds=((0, 0), (1, 2), (2, 3)))
+    found = [node.state_of_number(number) for number in (0, 0.5, 1, 2, 3, 4)]
+    assert found == ["b0", None, "b1", "b2", "b2", None]

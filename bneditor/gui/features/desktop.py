@@ -13,8 +13,10 @@ from ..recent import forget_all, recent_files
 from ..theme import apply_theme
 from ..widgets import menu_text
 from ..window import MainWindow
+from .learn import open_learn_dialog
 
 THEMES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
+CASE_FILES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet")
 CASCADE = QPoint(28, 28)
 
 
@@ -39,8 +41,15 @@ class _FileDrops(QObject):
         if event.type() == QEvent.Type.Drop:
             for path in paths:
                 # Later, since the file manager waits for as long as a drop is being handled.
-                QTimer.singleShot(0, watched, partial(open_file, watched, path))
+                QTimer.singleShot(0, watched, partial(_open_dropped, watched, path))
         return bool(paths)
+
+
+def _open_dropped(window: MainWindow, path: Path) -> None:
+    if path.suffix.lower() in CASE_FILES:
+        open_learn_dialog(window, path)
+    else:
+        open_file(window, path)
 
 
 def _add_recent_files(window: MainWindow) -> None:
@@ -100,9 +109,10 @@ def _add_panel_switches(window: MainWindow) -> None:
 
 
 def _focus_next(window: MainWindow) -> None:
+    tab = window.tabs.currentWidget()
     panels = [
         (window.canvas, window.canvas),
-        (window.tabs, window.table.view),
+        (window.tabs, window.table.view if tab is window.table else tab),
         (window.editor.widget(2), window.inspector.name),
         (window.variables, window.variables.view),
     ]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..diagram import Caption, NodeStyle, Point
-from ..errors import UnknownNameError
+from ..errors import ModelError, UnknownNameError
 from ..evidence import Evidence
 from ..network import Network
 from ..wording import quoted
@@ -39,6 +39,14 @@ def set_notes(network: Network, notes: str) -> Network:
 
 def set_scenario(network: Network, title: str, evidence: Evidence) -> Network:
     return network.with_details(scenarios={**network.scenarios, title: evidence})
+
+
+def rename_scenario(network: Network, title: str, new_title: str) -> Network:
+    others = remove_scenario(network, title).scenarios
+    if new_title in others:
+        raise ModelError(f"there is already a scenario called {quoted(new_title)}")
+    renamed = {new_title if key == title else key: e for key, e in network.scenarios.items()}
+    return network.with_details(scenarios=renamed)
 
 
 def remove_scenario(network: Network, title: str) -> Network:
