@@ -10,6 +10,7 @@ from .copying import (
 from .drawing import (
     move_variables,
     remove_scenario,
+    rename_scenario,
     set_captions,
     set_notes,
     set_scenario,
@@ -50,6 +51,7 @@ __all__ = [
     "remove_scenario",
     "remove_state",
     "remove_variables",
+    "rename_scenario",
     "rename_state",
     "rename_variable",
     "reorder_parents",
