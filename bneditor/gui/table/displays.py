@@ -54,7 +54,7 @@ class Percent(Display):
         return parse_percent
 
     def number(self, value: float) -> str:
-        text = f"{value * 100:.5g}"
+        text = f"{value * 100:.4g}"
         return f"{value * 100:.12g}%" if text == "100" else f"{text}%"
 
     def exact(self, value: float) -> str:

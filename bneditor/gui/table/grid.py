@@ -3,45 +3,21 @@
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QMenu, QScrollBar, QSizePolicy, QWidget
 
 from ..widgets import menu_text, named, row
 from .model import TableModel
 from .painting import ARROW, PADDING, CellPainter, bold
-from .view import Pane, TableView
+from .panes import Pane, RowPane
+from .view import TableView
 
 MAX_LABEL_WIDTH, MAX_STATE_WIDTH = 260, 240
 # The most of the grid's width that the labels may take when the numbers need the rest.
 LABEL_SHARE = 0.6
+SQUEEZE = 0.8
 # Columns are sized by this many of their labels.
 SAMPLE = 100
-
-
-class RowPane(Pane):
-    """Labels or sums. Pressing and dragging in it selects whole rows."""
-
-    def __init__(self, model: TableModel, name: str, view: TableView) -> None:
-        super().__init__(model, name)
-        self._view = view
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setSelectionMode(Pane.SelectionMode.NoSelection)
-        self.setAutoScroll(False)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        line = self.rowAt(event.position().toPoint().y())
-        if line < 0 or event.button() != Qt.MouseButton.LeftButton:
-            return
-        self._view.setFocus()
-        if not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self._view.go_to(line, 0)
-        self._view.select_lines(self._view.position[0], line)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        line = self.rowAt(event.position().toPoint().y())
-        if line >= 0 and event.buttons() & Qt.MouseButton.LeftButton:
-            self._view.select_lines(self._view.position[0], line)
-            self.scrollTo(self._model.index(line, max(self.columnAt(0), 0)))
 
 
 class Grid(QWidget):
@@ -157,18 +133,10 @@ class Grid(QWidget):
             return
         self._sized_for = inputs
         self.scroll_bar.setVisible(self.scroll_bar.maximum() > 0)
-        total = self._text_width("no counts")
+        total = self._text_width(model.display.blank_total)
         room = self.width() - total - self.scroll_bar.sizeHint().width()
-        narrowest = model.display.width * (1 if model.other_table is None else 2)
-        states = [
-            max(narrowest, min(self._text_width(state, title=True), MAX_STATE_WIDTH))
-            for state in model.sheet.node.states
-        ]
-        label_room = max(room - sum(states), int(room * LABEL_SHARE))
-        labels = self._label_widths(label_room)
+        labels, states, label_room = self._share_width(room)
         state_room = max(room - min(sum(labels), label_room), 0)
-        spare = max(state_room - sum(states), 0) // len(states)
-        states = [min(width + spare, MAX_STATE_WIDTH) for width in states]
         scrolls = sum(labels) > label_room or sum(states) > state_room
         first = 0
         for pane, widths, most in zip(
@@ -185,6 +153,27 @@ class Grid(QWidget):
                 "" if sum(widths) > most else "QScrollBar::handle { background: transparent; }"
             )
             first += len(widths)
+
+    def _share_width(self, room: int) -> tuple[list[int], list[int], int]:
+        """The widths of the label columns and the state columns, and the labels' limit."""
+        model = self._model
+        assert model.sheet is not None
+        usual = model.display.width * (1 if model.other_table is None else 2)
+        titles = [self._text_width(state, title=True) for state in model.sheet.node.states]
+        titles = [min(width, MAX_STATE_WIDTH) for width in titles]
+        # Somewhat narrow columns are better than having to scroll.
+        for narrowest in (usual, int(usual * SQUEEZE)):
+            states = [max(narrowest, width) for width in titles]
+            labels = self._label_widths(room - sum(states))
+            if (spare := room - sum(labels) - sum(states)) >= 0:
+                return (
+                    labels,
+                    [min(w + spare // len(states), MAX_STATE_WIDTH) for w in states],
+                    room,
+                )
+        states = [max(usual, width) for width in titles]
+        label_room = max(room - sum(states), int(room * LABEL_SHARE))
+        return self._label_widths(label_room), states, label_room
 
     def _label_widths(self, room: int) -> list[int]:
         """Where room is short, long titles are cut before any label is."""

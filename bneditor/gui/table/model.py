@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
 from ...model.arrays import Floats
+from ...model.kinds import kind_of
 from ...model.sheets import Numbers, Sheet, sheet_for
 from ..document import Document
 from ..widgets import tooltip
@@ -73,8 +74,10 @@ class TableModel(QAbstractTableModel):
         self.follow()
 
     def set_comparison(self, tables: Mapping[int, Floats]) -> None:
+        if self.sheet is not None and not self.comparison and self.sheet.node.id in tables:
+            self.computed = True
         self.comparison = tables
-        self.set_computed(self.sheet is not None and self.sheet.node.id in tables)
+        self.follow()
 
     def move_axis(self, place: int, to: int) -> None:
         assert self.sheet is not None
@@ -97,6 +100,10 @@ class TableModel(QAbstractTableModel):
     def line_of(self, row: int) -> int | None:
         lines = np.flatnonzero(self.shown == row)
         return int(lines[0]) if len(lines) else None
+
+    @property
+    def state_count(self) -> int:
+        return len(self.sheet.node.states) if self.sheet else 0
 
     def state_of(self, column: int) -> int | None:
         state = column - len(self.order)
@@ -195,7 +202,7 @@ class TableModel(QAbstractTableModel):
     def _next_sheet(self) -> Sheet | None:
         if (node := self.document.current) is None:
             return None
-        if self.sheet is None or self.sheet.node.id != node.id or node.definition is None:
+        if self.sheet is None or self.sheet.node.id != node.id or kind_of(node) != "noisy":
             self.computed = node.id in self.comparison
         version, counts = self.document.version, self._display.counts
         return sheet_for(

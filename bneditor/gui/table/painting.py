@@ -100,7 +100,7 @@ class CellPainter(QStyledItemDelegate):
         painter.fillRect(cell.adjusted(0, cell.height() - 1, 0, 0), QColor(theme.line))
         if state is not None:
             self._paint_number(painter, cell, sheet, row, state)
-            if option.state & SELECTED:
+            if option.state & SELECTED or current == index:
                 self._paint_selection(painter, cell, current == index)
         elif column < len(model.order):
             colour = theme.text if current.row() == line else theme.muted

@@ -20,6 +20,9 @@ from .displays import DISPLAYS
 from .grid import Grid
 from .model import TableModel
 
+# How much of what kind of table it is stays in view beside a long heading.
+ORIGIN_WIDTH = 180
+
 
 def _tool(text: str, tip: str = "") -> QToolButton:
     made = QToolButton()
@@ -127,6 +130,7 @@ class TablePanel(QFrame):
             except BNError as refusal:
                 raise ModelError(f"Nothing was pasted: {refusal}") from None
 
+        # Rows that it left unfinished matter more.
         if self.view.change("Paste", pasted) and self.model.sheet and not self.model.sheet.drafts:
             self._say(remarks[0], "muted")
 
@@ -219,6 +223,7 @@ class TablePanel(QFrame):
         given = ", ".join(sheet.network.parents(sheet.node.name))
         self.heading.setText(f"P({sheet.node.name}{given and f' | {given}'})")
         self._origin.setText(wording.summary(sheet.network, sheet.node))
+        self._origin.setMinimumWidth(min(self._origin.sizeHint().width(), ORIGIN_WIDTH))
         self._unfilter.setText(f"Show all {len(sheet.values):,} rows")
         self._computed.setVisible(kind_of(sheet.node) == "noisy")
         self._check_buttons()

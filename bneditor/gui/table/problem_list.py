@@ -1,7 +1,7 @@
 """The list of rows that still need numbers, and arcs that have no effect yet."""
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QShowEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -45,9 +45,11 @@ class ProblemList(QWidget):
         self._dots = {kind: _dot(colour) for kind, colour in COLOURS.items()}
         self.tree = named(QTreeWidget(), "Problems")
         self.tree.setHeaderHidden(True)
-        self.tree.setIndentation(12)
+        self.tree.setIndentation(16)
+        self.tree.setIconSize(QSize(12, 12))
+        self.tree.setUniformRowHeights(True)
         self.tree.setExpandsOnDoubleClick(False)
-        self.tree.setStyleSheet("QTreeView { border: 0; }")
+        self.tree.setStyleSheet("QTreeView { border: 0; } QTreeView::item { padding: 2px 0; }")
         self._none = label(
             "Every row is filled in, and every arc has an effect.", "muted", wrap=True
         )
@@ -115,6 +117,8 @@ class ProblemList(QWidget):
         nodes = self._document.network.by_id
         node = nodes[problem.node_id]
         text = tip = f"{node.name}: {counted(len(problem.rows), f'{problem.kind} row')}"
+        if not node.parent_ids:
+            text = f"{node.name}: {problem.kind}"
         if problem.parent_id is not None:
             parent = nodes[problem.parent_id].name
             text = f"No effect: {parent} → {node.name}"

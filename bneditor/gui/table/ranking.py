@@ -34,9 +34,9 @@ class RankButton(QPushButton):
         self.states = list(states)
         text, room = "  ›  ".join(states), self.width() - TRIM
         self.setToolTip(tooltip(text))
-        self.setText(
-            menu_text(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room))
-        )
+        shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+        # Qt ignores the left padding of a button that has a menu.
+        self.setText(f"  {menu_text(shown)}")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_states(self.states)

@@ -81,6 +81,20 @@ def test_escape_arrows_and_f2(grid):
     assert grid.canvas.hasFocus()
 
 
+def test_ranges_from_the_keyboard(grid):
+    grid.open("E")
+    for keys, lines, states in [
+        ("Ctrl+End", range(5, 6), range(2, 3)),
+        ("Shift+Up", range(4, 6), range(2, 3)),
+        ("Shift+Space", range(4, 6), range(3)),
+        ("Ctrl+Left", range(4, 5), range(1)),
+        ("Ctrl+Shift+Up", range(5), range(1)),
+        ("Ctrl+Space", range(6), range(1)),
+    ]:
+        grid.press(keys)
+        assert grid.table.view.ranges() == [(lines, states)]
+
+
 def test_a_double_click_edits_with_every_digit(grid):
     grid.open("C")
     grid.type("1/3\n")
@@ -120,6 +134,9 @@ def test_a_typed_count_moves_the_row(grid):
     grid.type("3\t1\n")
     assert grid.network["D"].counts.cases.tolist() == [[2, 6], [3, 1]]
     assert grid.rows("D") == [[0.3, 0.7], [0.75, 0.25]]
+    click_button(grid.table, "Probabilities")
+    grid.type("0.5\n")
+    assert "loses its counts" in grid.notice
 
 
 def test_the_grid_follows_the_model_and_undo(grid):
