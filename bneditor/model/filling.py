@@ -33,13 +33,13 @@ def complement(sheet: Sheet, cells: Cells) -> Outcome:
 def give_rest(sheet: Sheet, cells: Cells) -> Outcome:
     rows, chosen = cells
     last = chosen & (chosen[:, ::-1].cumsum(axis=1)[:, ::-1] == 1)
-    return _share(sheet, Cells(rows, last), last * 1.0)
+    return _share(sheet, Cells(rows, last), np.where(last, 1.0, 0.0))
 
 
 def uniform(sheet: Sheet, cells: Cells) -> Outcome:
     sheet.check_tools()
     cells = _widened(cells)
-    return _share(sheet, cells, cells.chosen * 1.0)
+    return _share(sheet, cells, np.where(cells.chosen, 1.0, 0.0))
 
 
 def randomise(sheet: Sheet, cells: Cells, generator: np.random.Generator) -> Outcome:
