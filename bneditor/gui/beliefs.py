@@ -1,47 +1,76 @@
 """Keeps every node's posterior up to date with the document, in a worker thread."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSettings, Signal
 
 from ..inference import Answer, Engine
-from ..model import BNError, Evidence, Network
+from ..inference.engine import DEFAULT_SAMPLES
+from ..inference.exact import DEFAULT_MEMORY_BUDGET
+from ..model import BNError, Evidence, ImpossibleEvidenceError, Network
 from ..model.arrays import Floats
 from ..model.changes import changes
+from ..model.progress import Progress, silent
 from .document import Document
 from .jobs import ThreadJob
 
 
 @dataclass(frozen=True)
+class Effort:
+    """The bytes that an exact answer may take, and the samples behind an approximate one."""
+
+    memory_budget: int = DEFAULT_MEMORY_BUDGET
+    samples: int = DEFAULT_SAMPLES
+
+    @classmethod
+    def stored(cls) -> "Effort":
+        texts = {key: str(QSettings().value(f"inference/{key}")) for key in vars(cls())}
+        return cls(**{key: int(t) for key, t in texts.items() if t.isdecimal() and int(t)})
+
+    def store(self) -> None:
+        for key, number in vars(self).items():
+            QSettings().setValue(f"inference/{key}", str(number))
+
+
+@dataclass(frozen=True)
 class Reading:
-    """An answer with what was asked; the probabilities are by node id."""
+    """An answer with what was asked. The numbers are by node id; an exact one has no `errors`."""
 
     network: Network
     evidence: Evidence
     answer: Answer
     posteriors: Mapping[int, Floats]
     priors: Mapping[int, Floats]
+    errors: Mapping[int, Floats] = field(default_factory=dict)
 
 
 class Reader:
-    """Holds the engine between questions, for one thread."""
+    """Holds an engine between questions, for one thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, effort: Effort | None = None) -> None:
+        self._effort = effort or Effort()
         self._engine: Engine | None = None
         self._priors: tuple[Network, Mapping[int, Floats]] | None = None
 
-    def read(self, network: Network, evidence: Evidence) -> Reading:
-        engine = Engine(network) if self._engine is None else self._engine.updated(network)
-        self._engine = engine
+    def engine(self, network: Network) -> Engine:
+        if self._engine is None:
+            self._engine = Engine(network, **vars(self._effort))
+        elif self._engine.network is not network:
+            self._engine = self._engine.updated(network)
+        return self._engine
 
-        def by_id(answer: Answer) -> dict[int, Floats]:
-            return {node.id: answer.marginals[node.name] for node in network.nodes}
+    def read(self, network: Network, evidence: Evidence, progress: Progress = silent) -> Reading:
+        engine = self.engine(network)
+
+        def by_id(values: Mapping[str, Floats] | None) -> dict[int, Floats]:
+            return {network[name].id: one for name, one in (values or {}).items()}
 
         if self._priors is None or changes(self._priors[0], network).distribution:
-            self._priors = network, by_id(engine.query({}))
-        answer = engine.query(evidence)
-        return Reading(network, evidence, answer, by_id(answer), self._priors[1])
+            self._priors = network, by_id(engine.query({}, progress=progress).marginals)
+        answer = engine.query(evidence, progress=progress)
+        posteriors, errors = by_id(answer.marginals), by_id(answer.standard_errors)
+        return Reading(network, evidence, answer, posteriors, self._priors[1], errors)
 
 
 class Beliefs(QObject):
@@ -53,9 +82,10 @@ class Beliefs(QObject):
         super().__init__(document)
         self.reading: Reading | None = None
         self.refusal: BNError | None = None
+        self.effort = Effort.stored()
         self._document = document
-        self._asked: tuple[Network, dict[int, object]] | None = None
-        self._reader = Reader()
+        self._asked: tuple[Network, Evidence] | None = None
+        self._reader = Reader(self.effort)
         self._job = ThreadJob(self)
         self._job.finished.connect(self._answered)
         self._job.failed.connect(self._refused)
@@ -71,18 +101,39 @@ class Beliefs(QObject):
     def stale(self) -> bool:
         return self.computing or self.refusal is not None
 
+    @property
+    def conflict(self) -> tuple[str, ...]:
+        """A minimal set of the present findings that cannot hold together, if there is one."""
+        if isinstance(self.refusal, ImpossibleEvidenceError) and not self.computing:
+            return self.refusal.variables
+        return ()
+
+    def set_effort(self, effort: Effort) -> None:
+        if effort != self.effort:
+            self.effort, self._reader, self._asked = effort, Reader(effort), None
+            self._ask()
+
     def _ask(self) -> None:
-        network, evidence = self._document.network, self._document.evidence
-        findings: dict[int, object] = {network[name].id: one for name, one in evidence.items()}
-        if self._asked is not None and self.refusal is None:
-            same_numbers = not changes(self._asked[0], network).distribution
-            if same_numbers and findings == self._asked[1]:
-                return
-        self._asked = network, findings
+        network, evidence, reader = self._document.network, self._document.evidence, self._reader
+        if self._already_asked(network, evidence):
+            return
+        self._asked = network, evidence
         if not network:
             self.reading = None
-        self._job.start(lambda _: self._reader.read(network, evidence))
+        self._job.start(lambda progress: reader.read(network, evidence, progress))
         self.changed.emit()
+
+    def _already_asked(self, network: Network, evidence: Evidence) -> bool:
+        if self._asked is None or changes(self._asked[0], network).distribution:
+            return False
+        # A refusal, which may still be on its way, quotes names. Numbers outlast a rename.
+        if self.stale and evidence != self._asked[1]:
+            return False
+        before, now = (
+            {one[name].id: finding for name, finding in findings.items()}
+            for one, findings in (self._asked, (network, evidence))
+        )
+        return before == now
 
     def _answered(self, reading: Reading) -> None:
         self.reading, self.refusal = reading, None

@@ -1,50 +1,66 @@
-"""The evidence panel, the state of inference, and the Query dialog."""
+"""The Query dialog, sampling, and the state and settings of inference."""
 
+from functools import cache, partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QWidget
+
+from ..application import windows
+from ..query.answers import approximation
 from ..query.dialog import QueryDialog
-from ..query.evidence_panel import EvidencePanel
+from ..query.effort_dialog import ask_effort
+from ..query.sample_dialog import SampleDialog
 from ..widgets import label, styled
 from ..window import MainWindow
 
 
 def install(window: MainWindow) -> None:
     document, beliefs = window.document, window.beliefs
-    window.add_side_panel(EvidencePanel(document, beliefs))
     status = label(look="muted")
-    window.statusBar().insertPermanentWidget(1, status)
-
-    def show_status() -> None:
-        reading, look = beliefs.reading, "muted"
-        if not document.network:
-            text = ""
-        elif beliefs.computing:
-            text = "Updating…"
-        elif beliefs.refusal is not None or reading is None:
-            text, look = "No answer: the bars are out of date", "danger"
-        elif not reading.answer.exact:
-            text, look = "Approximate", "warning"
-        else:
-            tick = " · the tick on each bar is the value without evidence"
-            text = f"Exact{tick if document.evidence else ''}"
-        styled(status, look).setText(text)
-
-    beliefs.changed.connect(show_status)
-    window.commands.add(
+    parts = window.statusBar().findChildren(
+        QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly
+    )
+    window.statusBar().insertPermanentWidget(len(parts) - 1, status)  # before the zoom
+    beliefs.changed.connect(partial(_show_status, window, status))
+    query = cache(lambda: QueryDialog(window, document, beliefs))
+    sample = cache(lambda: SampleDialog(window, document, beliefs))
+    add = partial(window.commands.add, menu="Query", when=lambda: document.network)
+    add(
         "query",
         "&Query…",
-        lambda: QueryDialog(window, document, beliefs).show(),
-        menu="Query",
+        lambda: query().ask(),
         keys=["Ctrl+K"],
         icon="query",
         tip="Ask about chosen variables",
-        when=lambda: document.network,
     )
-    window.commands.add(
-        "clear-evidence",
-        "&Clear Evidence",
-        lambda: document.set_evidence({}),
-        menu="Query",
-        group=1,
-        keys=["Ctrl+Shift+K"],
-        icon="clear-evidence",
-        when=lambda: document.evidence,
-    )
+    add("sample", "&Draw Sample Cases…", lambda: sample().ask(), group=8)
+    add("effort", "Inference Se&ttings…", partial(_change_effort, window), group=8, when=None)
+
+
+def _show_status(window: MainWindow, status: QLabel) -> None:
+    document, beliefs = window.document, window.beliefs
+    reading, look = beliefs.reading, "muted"
+    if not document.network:
+        text = ""
+    elif beliefs.computing:
+        text = "Updating…"
+    elif beliefs.refusal is not None or reading is None:
+        cause = "Impossible evidence" if beliefs.conflict else "No answer"
+        text, look = f"{cause}: the bars are out of date", "danger"
+    elif not reading.answer.exact:
+        error = max(max(errors.tolist()) for errors in reading.errors.values())
+        text, look = (
+            f"{approximation(reading.answer)} · standard error up to {error:.2g}",
+            "warning",
+        )
+    else:
+        tick = " · the tick on each bar is the value without evidence"
+        text = f"Exact{tick if document.evidence else ''}"
+    styled(status, look).setText(text)
+
+
+def _change_effort(window: MainWindow) -> None:
+    if (effort := ask_effort(window, window.beliefs.effort)) is not None:
+        effort.store()
+        for one in windows:
+            one.beliefs.set_effort(effort)

@@ -1,85 +1,95 @@
 """Asks about chosen variables under the document's evidence, and answers as they are chosen."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QHeaderView,
-    QListWidget,
-    QListWidgetItem,
-    QTableWidget,
-    QTableWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QFrame, QScrollArea, QTabBar, QWidget
 
-from .. import numbers
 from ..beliefs import Beliefs
 from ..document import Document
-from ..widgets import button, column, label, named, row
+from ..widgets import button, column, label, named, row, rule, styled
+from . import answers
 from .evidence_panel import EvidencePanel
+from .finding_editor import FindingEditor
+from .inquiry import Question
+from .live import LivePanel, ReportView
+from .pickers import VariableChecklist
+
+QUESTIONS = {
+    "&Marginals": "The posterior of each target",
+    "&Joint": "The posterior of the targets together",
+    "Most &probable": "The targets' most probable states, with the rest summed out",
+    "E&xplanation": "The most probable states of all variables",
+}
+
+
+class _Answers(LivePanel):
+    def __init__(self, document: Document, beliefs: Beliefs, targets: VariableChecklist) -> None:
+        super().__init__(document, beliefs)
+        self._targets = targets
+        self.kind = named(QTabBar(drawBase=False, expanding=False), "Question")
+        for title, tip in QUESTIONS.items():
+            self.kind.setTabToolTip(self.kind.addTab(title), tip)
+        self.view = ReportView(self.inquire(self._pose, "query"), "Answer")
+        styled(self, "").setLayout(column(self.kind, self.view))
+        self.kind.currentChanged.connect(self.refresh)
+        targets.changed.connect(self.refresh)
+
+    def _pose(self) -> Question | str:
+        of_targets = (answers.marginals, answers.joint, answers.most_probable)
+        if self.kind.currentIndex() == len(of_targets):
+            return Question(answers.most_probable)
+        if not self._targets.names:
+            return "Tick the targets that you want to know about."
+        return Question(of_targets[self.kind.currentIndex()], (self._targets.names,))
 
 
 class QueryDialog(QDialog):
+    """It is kept between uses, so that closing it never has to wait for an answer."""
+
     def __init__(self, parent: QWidget, document: Document, beliefs: Beliefs) -> None:
         super().__init__(parent)
         self.setWindowTitle("Query")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._document, self._beliefs = document, beliefs
-        self._chosen = set(document.selection.nodes)
-        self.targets = named(QListWidget(), "Targets")
-        self.variable, self.state = named(QComboBox(), "Variable"), named(QComboBox(), "State")
-        self.set_button = button("Set", self._set_finding)
+        self._document = document
+        self.targets = VariableChecklist(document, "Targets")
+        self.editor = FindingEditor(document)
         self.evidence = EvidencePanel(document, beliefs)
-        self.answer = named(QTableWidget(0, 3), "Answer")
-        self.answer.setHorizontalHeaderLabels(["Variable", "State", "Probability"])
-        self.answer.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.answer.verticalHeader().hide()
-        self.answer.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        finding = row(self.variable, self.state, self.set_button)
-        asked = column(label("Targets", "heading"), self.targets, self.evidence, finding)
-        answered = column(label("Answer", "heading"), self.answer)
-        body = row(asked, answered, spacing=16)
+        self.answers = _Answers(document, beliefs, self.targets)
+        self.evidence.chosen.connect(self.editor.edit)
+        self.targets.setFixedWidth(200)
+        self.editor.setFixedSize(310, 180)
+        accept = button("&Set Finding", self.editor.apply)
+        clear = button("Clear &All", lambda: document.set_evidence({}))
+        body = row(
+            column(label("Targets", "heading"), self.targets),
+            column(
+                label("Evidence", "heading"),
+                self.editor,
+                row(accept, clear, None),
+                4,
+                rule(),
+                self._scrolling(self.evidence),
+            ),
+            column(label("Answer", "heading"), self.answers),
+            spacing=18,
+        )
+        body.setStretch(2, 1)
         self.setLayout(column(body, row(None, button("Close", self.close)), margin=16))
-        self.resize(820, 520)
-        self.variable.currentIndexChanged.connect(self._list_states)
-        self.targets.itemChanged.connect(self._choose)
-        document.changed.connect(self._list_variables)
-        beliefs.changed.connect(self._show_answer)
-        self._list_variables()
+        accept.setDefault(True)
+        self.resize(1080, 540)
 
-    def _list_variables(self) -> None:
-        self.targets.clear()
-        for node in self._document.network.nodes:
-            item = QListWidgetItem(node.name)
-            chosen = node.id in self._chosen
-            item.setCheckState(Qt.CheckState.Checked if chosen else Qt.CheckState.Unchecked)
-            self.targets.addItem(item)
-        self.variable.clear()
-        self.variable.addItems(self._document.network.names)
-        self._show_answer()
+    def ask(self) -> None:
+        """Come forward, with the selected variables as the targets if there are any."""
+        self.targets.choose(self._document.selection.nodes or self.targets.ids)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+        self.targets.setFocus()
 
-    def _list_states(self) -> None:
-        self.state.clear()
-        if self.variable.currentIndex() >= 0:
-            self.state.addItems(self._document.network[self.variable.currentText()].states)
-
-    def _set_finding(self) -> None:
-        if self.variable.currentIndex() >= 0:
-            self._document.set_finding(self.variable.currentText(), self.state.currentText())
-
-    def _choose(self, item: QListWidgetItem) -> None:
-        self._chosen ^= {self._document.network[item.text()].id}
-        self._show_answer()
-
-    def _show_answer(self) -> None:
-        reading = None if self._beliefs.stale else self._beliefs.reading
-        rows = [
-            (node.name, state, numbers.probability(value))
-            for node in self._document.network.nodes
-            if reading is not None and node.id in self._chosen
-            for state, value in zip(node.states, reading.posteriors[node.id], strict=True)
-        ]
-        self.answer.setRowCount(len(rows))
-        for number, cells in enumerate(rows):
-            for place, text in enumerate(cells):
-                self.answer.setItem(number, place, QTableWidgetItem(text))
+    def _scrolling(self, widget: QWidget) -> QScrollArea:
+        area, page = QScrollArea(widgetResizable=True), QWidget()
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area.setFixedWidth(self.editor.width())
+        page.setLayout(column(widget, None))
+        area.setWidget(page)
+        return area

@@ -1,58 +1,106 @@
-"""The findings, each with a button that retracts it, and their probability."""
+"""The findings, each with a button that retracts it, and their probability or their conflict."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
 
+from ...model import Intervention
 from ...model.evidence import describe_finding
-from .. import numbers
 from ..beliefs import Beliefs
 from ..document import Document
-from ..widgets import (
-    ElidedLabel,
-    clear_layout,
-    column,
-    icon_button,
-    label,
-    row,
-    rule,
-    sentence,
-    styled,
-)
+from ..theme import colours
+from ..widgets import ElidedLabel, column, icon_button, label, row, sentence, styled
+from .answers import approximation, evidence_probability
+
+MOST_CHIPS = 30
+
+
+class _Chip(QWidget):
+    clicked = Signal()
+
+    def __init__(self, document: Document, name: str) -> None:
+        super().__init__()
+        self.tone = "evidence"
+        self.text = ElidedLabel()
+        retract = icon_button("close", f"Clear {name}", partial(document.set_finding, name, None))
+        layout = row(self.text, None, retract)
+        layout.setContentsMargins(9, 3, 4, 3)
+        self.setLayout(layout)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(getattr(colours(), self.tone)))
+            painter.setBrush(QColor(getattr(colours(), f"{self.tone}_soft")))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
 
 
 class EvidencePanel(QWidget):
+    chosen = Signal(int)  # the node of a finding that was clicked
+
     def __init__(self, document: Document, beliefs: Beliefs) -> None:
         super().__init__()
         self._document, self._beliefs = document, beliefs
+        self._chips: dict[str, _Chip] = {}
         self._findings = column(spacing=5)
+        self._more = label(look="muted")
         self.summary = label(look="muted", wrap=True)
-        content = column(label("Evidence", "heading"), self._findings, self.summary, margin=14)
-        self.setLayout(column(rule(), content, spacing=0))
-        document.evidence_changed.connect(self._list_findings)
-        beliefs.changed.connect(self._summarise)
-        self._list_findings()
-        self._summarise()
+        self.setLayout(column(self.summary, self._findings, self._more))
+        document.evidence_changed.connect(self._follow)
+        beliefs.changed.connect(self._follow)
+        self._follow()
 
-    def _list_findings(self) -> None:
-        clear_layout(self._findings)
-        for name, finding in self._document.evidence.items():
-            retract = partial(self._document.set_finding, name, None)
-            text = ElidedLabel(describe_finding(name, finding))
-            layout = row(text, None, icon_button("close", f"Clear {name}", retract))
-            layout.setContentsMargins(9, 3, 4, 3)
-            chip = styled(QFrame(), "finding")
-            chip.setLayout(layout)
-            self._findings.addWidget(chip)
-
-    def _summarise(self) -> None:
-        reading, refusal, look = self._beliefs.reading, self._beliefs.refusal, "muted"
-        if refusal is not None and not self._beliefs.computing:
-            text, look = sentence(refusal), "danger"
-        elif not self._document.evidence:
-            text = "Click a state on the canvas to set a finding."
-        elif self._beliefs.computing or reading is None:
-            text = "P(evidence) = …"
-        else:
-            text = f"P(evidence) = {numbers.from_log(reading.answer.log_evidence)}"
+    def _follow(self) -> None:
+        evidence, conflict = self._document.evidence, self._beliefs.conflict
+        others = [name for name in evidence if name not in conflict]
+        shown = [*(name for name in conflict if name in evidence), *others[-MOST_CHIPS:]]
+        self._arrange(shown)
+        for name, chip in self._chips.items():
+            tone = "special" if isinstance(evidence[name], Intervention) else "evidence"
+            chip.tone = "danger" if name in conflict else tone
+            chip.text.setText(describe_finding(name, evidence[name]))
+            chip.update()
+        self._more.setText(f"and {len(evidence) - len(shown):,} more")
+        self._more.setVisible(len(evidence) > len(shown))
+        text, look = self._summary()
         styled(self.summary, look).setText(text)
+
+    def _arrange(self, names: list[str]) -> None:
+        for name in self._chips.keys() - set(names):
+            chip = self._chips.pop(name)
+            self._findings.removeWidget(chip)
+            chip.hide()
+            chip.deleteLater()
+        for place, name in enumerate(names):
+            if name not in self._chips:
+                self._chips[name] = _Chip(self._document, name)
+                self._chips[name].clicked.connect(partial(self._choose, name))
+            if self._findings.indexOf(self._chips[name]) != place:
+                self._findings.insertWidget(place, self._chips[name])
+
+    def _choose(self, name: str) -> None:
+        self.chosen.emit(self._document.network[name].id)
+
+    def _summary(self) -> tuple[str, str]:
+        beliefs = self._beliefs
+        if len(beliefs.conflict) == 1:
+            return "The finding in red is impossible. Retract it with ×.", "danger"
+        if beliefs.conflict:
+            return "The findings in red are impossible together. Retract one with ×.", "danger"
+        if beliefs.refusal is not None and not beliefs.computing:
+            return sentence(beliefs.refusal), "danger"
+        if not self._document.evidence:
+            return "Click a state on the canvas to set a finding.", "muted"
+        if beliefs.computing or beliefs.reading is None:
+            return "P(evidence) = …", "muted"
+        answer = beliefs.reading.answer
+        if answer.exact:
+            return evidence_probability(answer), "muted"
+        return f"{evidence_probability(answer)}\n{approximation(answer)}", "warning"

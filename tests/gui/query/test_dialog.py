@@ -1,28 +1,95 @@
-from PySide6.QtCore import QPoint
+import numpy as np
+import pytest
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
+from bneditor.gui.query import answers
 from bneditor.gui.query.dialog import QueryDialog
+from bneditor.model import edits
 from tests.gui.driving import LEFT, click_button, visible_text
+from tests.networks import build, full_joint, lopsided
+
+
+def opened(user):
+    user.press("Ctrl+K")
+    return user.dialog(QueryDialog)
 
 
 def test_the_dialog_answers_for_targets_under_evidence(asia):
-    asia.press("Ctrl+K")
-    dialog = asia.window.findChild(QueryDialog)
-    row = dialog.targets.visualItemRect(dialog.targets.item(3))
-    QTest.mouseClick(dialog.targets.viewport(), LEFT, pos=QPoint(12, row.center().y()))
-    QTest.keyClicks(dialog.variable, "Smoker")
-    click_button(dialog, "Set")
-    asia.settle()
-    assert [dialog.answer.item(0, c).text() for c in range(3)] == ["Lung cancer", "yes", "0.1"]
+    dialog = opened(asia)
+    assert "Tick the targets" in visible_text(dialog)
+    targets = dialog.targets.list
+    QTest.mouseClick(targets.viewport(), LEFT, pos=targets.visualItemRect(targets.item(3)).center())
+    QTest.keyClicks(dialog.editor.variable, "Smoker")
+    click_button(dialog, "Set Finding")
+    assert asia.rows(dialog.answers.view)[1:] == [
+        ["Lung cancer", "yes", "0.1"],
+        ["Lung cancer", "no", "0.9"],
+    ]
     assert "P(evidence) = 0.5" in visible_text(dialog)
 
-
-def test_impossible_evidence_is_named_and_the_bars_go_stale(asia):
-    asia.click(asia.state("Lung cancer", "yes"))
-    asia.click(asia.state("Either", "no"))
+    asia.document.edit("Rename", lambda n: edits.rename_variable(n, "Lung cancer", "Tumour"))
+    assert asia.rows(dialog.answers.view)[1] == ["Tumour", "yes", "0.1"]
+    asia.document.edit("Delete", lambda n: edits.remove_variables(n, "Tumour"))
     asia.settle()
-    assert "impossible" in visible_text(asia.window)
-    assert asia.canvas.items_shown.look_of(asia.network["Smoker"]).stale
-    click_button(asia.window, "Clear Either")
-    assert asia.bars("Either") == [1, 0]
-    assert not asia.window.beliefs.stale
+    assert "Tick the targets" in visible_text(dialog)
+
+
+def test_joint_and_most_probable_states_by_keyboard_agree_with_brute_force(user):
+    user.load(lopsided())
+    user.observe("D", "d1")
+    user.document.select()
+    whole = full_joint(user.network)[..., 1]
+    whole /= whole.sum()
+    pair = whole.sum(axis=2).T
+    dialog = opened(user)
+    view = dialog.answers.view
+    user.type("b\na\n")
+    assert user.document.evidence == {"D": "d1"}, "Enter in the search must not set a finding"
+    user.press("Alt+J")
+    header, *rows = user.rows(view)
+    assert header == ["B", "A", "Probability"]
+    assert rows[1][:2] == ["b0", "a1"]
+    assert [float(row[2]) for row in rows] == pytest.approx(pair.ravel(), rel=1e-5)
+
+    user.press("Alt+P")
+    b, a = np.unravel_index(pair.argmax(), pair.shape)
+    assert dict(user.rows(view)[1:]) == {"B": f"b{b}", "A": f"a{a}"}
+    assert f"{pair.max():.4g} given the evidence" in visible_text(dialog)
+
+    user.press("Alt+X")
+    user.settle()
+    best = [*np.unravel_index(whole.argmax(), whole.shape), 1]
+    assert user.document.marks["query"].states == dict(zip(user.network.by_id, best, strict=True))
+    user.press("Esc")
+    assert not user.document.marks
+
+
+def test_large_joints_are_cut_short_openly_or_refused_with_their_size(user, monkeypatch):
+    monkeypatch.setattr(answers, "MOST_JOINT_ROWS", 5)
+    user.load(build({f"V{i:02}": (["a", "b"], [], [0.1, 0.9]) for i in range(26)}))
+    dialog = opened(user)
+    user.type("00\n01\n02\n")
+    user.press("Alt+J")
+    rows = user.rows(dialog.answers.view)
+    assert (len(rows), rows[1]) == (6, ["b", "b", "b", "0.729"])
+    assert "5 most probable of 8" in visible_text(dialog)
+    click_button(dialog, "All")
+    assert user.rows(dialog.answers.view) == [[]]
+    assert "67,108,864 cells" in visible_text(dialog)
+    user.press("Alt+M")
+    assert len(user.rows(dialog.answers.view)) == 1 + 52
+
+
+def test_keys_in_the_answer_copy_it_in_full(user):
+    user.load(build({"=1+1": (["-a", "two\tcells"], [], [1 / 3, 2 / 3])}))
+    user.select("=1+1")
+    dialog = opened(user)
+    user.settle()
+    user.click_row(dialog.answers.view, 0)
+    user.press("Ctrl+C")
+    assert QApplication.clipboard().text().splitlines() == [
+        "Variable\tState\tProbability",
+        "'=1+1\t'-a\t0.333333333333333",
+        '\'=1+1\t"two\tcells"\t0.666666666666667',
+    ]

@@ -1,0 +1,145 @@
+"""Reports on posteriors: of each target, of several together, and scenario by scenario."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...inference import Answer, compare_scenarios
+from ...model import Evidence, TooLargeError
+from ...model.wording import counted
+from .. import numbers
+from ..marks import Marks
+from .inquiry import Context
+from .report import Cell, Figure, Report, bar, small
+
+MOST_JOINT_ROWS = 10_000
+# With fewer effective samples, the standard errors are themselves poor estimates.
+FEW_SAMPLES = 100
+
+
+def approximation(answer: Answer) -> str:
+    size = answer.effective_sample_size or 0
+    doubt = ", too few to trust" if size < FEW_SAMPLES else ""
+    return f"Approximate: effective sample size {size:,.0f}{doubt}"
+
+
+def evidence_probability(answer: Answer) -> str:
+    return f"P(evidence) {'=' if answer.exact else '≈'} {numbers.from_log(answer.log_evidence)}"
+
+
+def marginals(context: Context, targets: Sequence[str]) -> Report:
+    answer, network, reading = _best_answer(context, targets), context.network, context.reading
+    # The ticks of an approximate reading would pass for exact beside an exact answer.
+    priors = reading.priors if reading and reading.answer.exact and context.evidence else {}
+    rows: list[list[Cell]] = []
+    for name in targets:
+        prior = priors.get(network[name].id)
+        for index, state in enumerate(network[name].states):
+            tick = None if prior is None else float(prior[index])
+            rows.append([name, state, bar(answer.marginals[name][index], tick, exact=answer.exact)])
+            if answer.standard_errors is not None:
+                rows[-1].append(small(answer.standard_errors[name][index]))
+    if answer.exact:
+        ticks = " Each tick is the value without evidence." if priors else ""
+        headers = ["Variable", "State", "Probability"]
+        return Report(summary=f"Exact.{ticks}", headers=headers, rows=rows)
+    headers = ["Variable", "State", "Probability (approximate)", "Standard error"]
+    return Report(summary=f"{approximation(answer)}.", look="warning", headers=headers, rows=rows)
+
+
+def _best_answer(context: Context, targets: Sequence[str]) -> Answer:
+    """That behind the bars, unless it is approximate and these few targets need not be."""
+    reading = context.reading
+    if reading is None:
+        return context.engine.query(context.evidence, targets, progress=context.progress)
+    if not reading.answer.exact:
+        try:
+            return context.engine.query(context.evidence, targets, approximate=False)
+        except TooLargeError:
+            pass
+    ids = {name: context.network[name].id for name in targets}
+    return Answer(
+        {name: reading.posteriors[key] for name, key in ids.items()},
+        reading.answer.log_evidence,
+        reading.answer.exact,
+        {name: reading.errors[key] for name, key in ids.items()} if reading.errors else None,
+        reading.answer.effective_sample_size,
+    )
+
+
+def joint(context: Context, targets: Sequence[str]) -> Report:
+    found = context.engine.joint(context.evidence, targets)
+    values = found.table.ravel()
+    summary, look = f"Exact. {counted(values.size, 'combination')}.", "muted"
+    if values.size > MOST_JOINT_ROWS:
+        cells = np.argsort(-values, kind="stable")[:MOST_JOINT_ROWS]
+        summary = f"Only the {len(cells):,} most probable of {values.size:,} combinations."
+        look = "warning"
+    else:
+        cells = np.arange(values.size)
+    indices = np.unravel_index(cells, found.table.shape)
+    labels = [[states[i] for i in axis] for states, axis in zip(found.states, indices, strict=True)]
+    rows = list(zip(*labels, map(bar, values[cells].tolist()), strict=True))
+    return Report(summary=summary, look=look, headers=[*found.names, "Probability"], rows=rows)
+
+
+def most_probable(context: Context, targets: Sequence[str] | None = None) -> Report:
+    """Of the targets or, without any, of every variable."""
+    found, network = context.engine.most_probable(context.evidence, targets), context.network
+    title = "Most probable explanation" if targets is None else "Most probable states"
+    chance = f"probability {numbers.from_log(found.log_posterior)}"
+    chance += " given the evidence" if context.evidence else ""
+    states = {network[n].id: network[n].state_index(state) for n, state in found.states.items()}
+    rest = "" if targets is None else ", with the other variables summed out"
+    return Report(
+        summary=f"Exact. Together they have {chance}{rest}.",
+        headers=["Variable", "Most probable state"],
+        rows=list(found.states.items()),
+        marks=Marks(legend=f"{title}: {chance}", states=states),
+    )
+
+
+def scenarios(
+    context: Context, saved: Sequence[tuple[str, Evidence]], ids: Sequence[int]
+) -> Report:
+    """For the nodes of these ids, or for all."""
+    network = context.network
+    targets = [network.by_id[key].name for key in ids] or network.names
+    answers = compare_scenarios(
+        context.engine, dict(saved), targets, progress=context.progress
+    ).answers
+    labels = [(name, state) for name in targets for state in network[name].states]
+    labels += [("P(evidence)", ""), ("Effective sample size", "")]
+    headers = ["Variable", "State"]
+    columns: list[Sequence[Cell]] = list(zip(*labels, strict=True))
+    for title, answer in answers.items():
+        if not isinstance(answer, Answer):
+            headers.append(title)
+            columns.append([Figure("impossible")] * (len(labels) - 2) + [Figure("0", 0), ""])
+            continue
+        headers += [title] if answer.exact else [f"{title} (approximate)", "Standard error"]
+        columns += _scenario_columns(targets, answer)
+    rows = list(zip(*columns, strict=True))
+    exact = all(one.exact for one in answers.values() if isinstance(one, Answer))
+    scope = "The selected variables." if ids else "Every variable. Select some to see only those."
+    return Report(
+        summary=scope if exact else f"Some answers are approximate. {scope}",
+        look="muted" if exact else "warning",
+        headers=headers,
+        rows=rows[:-1] if exact else rows,
+    )
+
+
+def _scenario_columns(targets: Sequence[str], answer: Answer) -> list[list[Cell]]:
+    values = (value for name in targets for value in answer.marginals[name].tolist())
+    chance = numbers.from_log(answer.log_evidence)
+    # One too small for a float is copied as the text that shows it.
+    full = math.exp(answer.log_evidence) if abs(answer.log_evidence) < 700 else None
+    column: list[Cell] = [bar(value, exact=answer.exact) for value in values]
+    column.append(Figure(chance if answer.exact else f"≈ {chance}", full))
+    errors, size = answer.standard_errors, answer.effective_sample_size
+    if errors is None or size is None:
+        return [[*column, ""]]
+    spread: list[Cell] = [small(error) for name in targets for error in errors[name].tolist()]
+    return [[*column, Figure(f"{size:,.0f}", size)], [*spread, "", ""]]

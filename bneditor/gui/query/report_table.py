@@ -1,0 +1,224 @@
+"""A report's table, with bars in its cells. It can be copied, and is greyed while out of date."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QLineF,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from ..theme import colours
+from ..widgets import named, tooltip
+from .report import Cell, Figure, Report, as_text, shown_text
+
+Index = QModelIndex | QPersistentModelIndex
+Align, Role = Qt.AlignmentFlag, Qt.ItemDataRole
+TOP = QModelIndex()
+PADDING = 8
+LEAST_BAR_WIDTH = 70
+MOST_TITLE_WIDTH = 220
+ROWS_MEASURED = 150
+
+
+class _Model(QAbstractTableModel):
+    report = Report()
+    titles: Sequence[str] = ()
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else len(self.report.rows)
+
+    def columnCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else len(self.report.headers)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in (Role.DisplayRole, Role.ToolTipRole):
+            return None
+        text = shown_text(self.report.rows[index.row()][index.column()])
+        return text if role == Role.DisplayRole else tooltip(text)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.report.headers):
+            return None
+        if role == Role.TextAlignmentRole:
+            numeric = self.report.rows and isinstance(self.report.rows[0][section], Figure)
+            return (Align.AlignRight if numeric else Align.AlignLeft) | Align.AlignVCenter
+        if role == Role.ToolTipRole:
+            return tooltip(self.report.headers[section])
+        return self.titles[section] if role == Role.DisplayRole else None
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, table: "ReportTable") -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        cell, theme = self._table.report.rows[index.row()][index.column()], colours()
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(option.rect, QColor(theme.accent_soft))
+        painter.setOpacity(0.35 if self._table.stale else 1)
+        area = QRectF(option.rect).adjusted(PADDING, 0, -PADDING, 0)
+        text = option.fontMetrics.elidedText(
+            shown_text(cell).replace("\n", " "), Qt.TextElideMode.ElideRight, int(area.width()) + 1
+        )
+        painter.setPen(QColor(theme.text))
+        side = Align.AlignRight if isinstance(cell, Figure) else Align.AlignLeft
+        painter.drawText(area, side | Align.AlignVCenter, text)
+        if isinstance(cell, Figure) and cell.bars:
+            room = self._table.text_widths[index.column()] + PADDING
+            _paint_bars(painter, area.adjusted(0, 6, -room, -6), cell)
+        painter.restore()
+
+
+def _paint_bars(painter: QPainter, track: QRectF, cell: Figure) -> None:
+    theme = colours()
+    painter.fillRect(track, QColor(theme.track))
+    for start, end, tone in cell.bars:
+        left, width = min(start, end) * track.width(), abs(end - start) * track.width()
+        area = QRectF(track.left() + left, track.top(), width, track.height())
+        painter.fillRect(area, QColor(getattr(theme, tone)))
+    if cell.tick is not None:
+        x = track.left() + cell.tick * track.width()
+        painter.setPen(QPen(QColor(theme.text), 1))
+        painter.drawLine(QLineF(x, track.top() - 3, x, track.bottom() + 2))
+
+
+class ReportTable(QTableView):
+    followed = Signal(object)  # the link of a row, on a click or Enter
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.stale = False
+        self.text_widths: list[int] = []
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_Painter(self))
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setHighlightSections(False)
+        named(self, name).clicked.connect(self._follow)
+
+    @property
+    def report(self) -> Report:
+        return self._model.report
+
+    def show_report(self, report: Report | None) -> None:
+        """None greys the last one. The same kind of table keeps its place."""
+        self.stale = report is None
+        if report is not None and report is not self.report:
+            same = report.headers == self.report.headers
+            current, top = self.currentIndex().row(), self.verticalScrollBar().value()
+            self._model.beginResetModel()
+            self._model.report = report
+            self._model.titles = [self._shortened(title) for title in report.headers]
+            self._model.endResetModel()
+            self.text_widths = [self._text_width(at) for at in range(len(report.headers))]
+            self._fit_columns()
+            if same and current >= 0:
+                self.setCurrentIndex(self._model.index(current, 0))
+            self.verticalScrollBar().setValue(top if same else 0)
+        self.viewport().update()
+
+    def copy(self, *, selection: bool = False) -> None:
+        """The whole table, or the selected rows if they are asked for and are several."""
+        if self.stale or not self.report.rows:
+            return
+        chosen = self._selected_rows() if selection else []
+        rows = [self.report.rows[row] for row in chosen] if len(chosen) > 1 else self.report.rows
+        QApplication.clipboard().setText(as_text([self.report.headers, *rows]))
+
+    def event(self, event: QEvent) -> bool:
+        # These would otherwise act on the canvas's selection.
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = QKeySequence.StandardKey
+            editing = (keys.Copy, keys.Cut, keys.SelectAll, keys.Delete)
+            if any(map(event.matches, editing)) or event.key() == Qt.Key.Key_Backspace:
+                event.accept()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy(selection=True)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._follow(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def _selected_rows(self) -> list[int]:
+        selection = self.selectionModel().selection()
+        ranges = map(selection.at, range(selection.count()))
+        return sorted({row for one in ranges for row in range(one.top(), one.bottom() + 1)})
+
+    def _follow(self, index: QModelIndex) -> None:
+        several = len(self._selected_rows()) > 1
+        if index.isValid() and self.report.links and not self.stale and not several:
+            self.followed.emit(self.report.links[index.row()])
+
+    def _shortened(self, title: str) -> str:
+        middle = Qt.TextElideMode.ElideMiddle
+        return self.fontMetrics().elidedText(title.replace("\n", " "), middle, MOST_TITLE_WIDTH)
+
+    def _sample(self, column: int) -> list[Cell]:
+        rows = self.report.rows
+        spaced = rows[:: len(rows) // ROWS_MEASURED + 1]
+        return [row[column] for row in (*rows[:20], *spaced, *rows[-2:])]
+
+    def _text_width(self, column: int) -> int:
+        texts = set(map(shown_text, self._sample(column)))
+        return max(map(self.fontMetrics().horizontalAdvance, texts), default=0) + 2
+
+    def _fit_columns(self) -> None:
+        """Bars take the room that is left over; long text gives way when there is too little."""
+        widths, with_bars, with_text = [], [], []
+        for column, text_width in enumerate(self.text_widths):
+            cells = self._sample(column)
+            if any(isinstance(cell, Figure) and cell.bars for cell in cells):
+                with_bars.append(column)
+                text_width += LEAST_BAR_WIDTH
+            elif cells and isinstance(cells[0], str):
+                with_text.append(column)
+            header = self.horizontalHeader()
+            title = 0 if header.isHidden() else header.sectionSizeHint(column)
+            widths.append(max(text_width + 2 * PADDING, title))
+        if not widths:
+            return
+        room = self.viewport().width()
+        if with_text:
+            longest = max(with_text, key=widths.__getitem__)
+            free = room - sum(widths) + widths[longest] - (60 if with_bars else 0)
+            widths[longest] = min(widths[longest], max(free, 170))
+        growing = with_bars or with_text[-1:] or [len(widths) - 1]
+        extra = max(room - sum(widths), 0) // len(growing)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width + extra * (column in growing))

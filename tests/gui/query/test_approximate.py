@@ -1,0 +1,90 @@
+import pytest
+from PySide6.QtWidgets import QSpinBox
+
+from bneditor.gui import application
+from bneditor.gui.beliefs import Effort
+from bneditor.gui.query.dialog import QueryDialog
+from bneditor.inference import Engine
+from bneditor.inference.exact import Solver
+from bneditor.model import edits
+from tests.gui.driving import click_button, visible_text
+from tests.networks import build
+
+
+def grid(side):
+    variables = {}
+    for y in range(side):
+        for x in range(side):
+            parents = [f"{a},{b}" for a, b in ((x - 1, y), (x, y - 1)) if min(a, b) >= 0]
+            rows = [[p, 1 - p] for p in (0.8, 0.3, 0.6, 0.1)[: 2 ** len(parents)]]
+            variables[f"{x},{y}"] = (["a", "b"], parents, rows)
+    return build(variables)
+
+
+def test_the_budget_is_set_for_every_window_and_remembered(user, reply):
+    def lower(dialog):
+        budget, samples = dialog.findChildren(QSpinBox)
+        budget.setValue(1)
+        samples.setValue(2000)
+        click_button(dialog, "OK")
+
+    user.load(grid(16))
+    user.document.set_finding("15,15", "a")
+    other = application.new_window()
+    reply(lower)
+    user.choose("Inference Settings")
+    assert other.beliefs.effort == Effort.stored() == Effort(10**6, 2000)
+    assert "effective sample size" in visible_text(user.window.statusBar())
+    assert "standard error" in visible_text(user.window.statusBar())
+    assert "P(evidence) ≈" in visible_text(user.window)
+
+    user.window.beliefs.set_effort(Effort())
+    user.settle()
+    assert "Exact" in visible_text(user.window.statusBar())
+    reply("Use Defaults")
+    user.choose("Inference Settings")
+    assert Effort.stored() == Effort()
+
+
+def test_every_approximate_number_is_marked_and_has_its_error(asia):
+    asia.document.edit("Save", lambda n: edits.set_scenario(n, "Ill", {"Dyspnoea": "yes"}))
+    asia.window.beliefs.set_effort(Effort(1, 5000))
+    asia.observe("Dyspnoea", "yes")
+    asia.select("Smoker")
+    asia.press("Ctrl+Shift+O")
+    header, first, _, _, size = asia.rows(asia.tab.view)
+    assert header[2:] == ["Ill (approximate)", "Standard error"]
+    exact = Engine(asia.network).marginals({"Dyspnoea": "yes"})["Smoker"][0]
+    assert float(first[2].removeprefix("≈ ")) == pytest.approx(exact, abs=4 * float(first[3]))
+    assert size[0] == "Effective sample size"
+
+    asia.press("F5")
+    assert "Inference Settings" in visible_text(asia.tab)
+    asia.press("Ctrl+K")
+    dialog = asia.dialog(QueryDialog)
+    header, first, _ = asia.rows(dialog.answers.view)
+    assert header[2:] == ["Probability (approximate)", "Standard error"]
+    assert first[2] == f"≈ {asia.bars('Smoker')[0]:.4g}"
+    assert "effective sample size" in dialog.answers.view.summary.text.text()
+
+
+def test_targets_that_fit_the_budget_are_exact_when_the_bars_are_not(user):
+    user.window.beliefs.set_effort(Effort(10**5, 500))
+    user.load(grid(12))
+    user.document.select([user.network["1,0"].id])
+    user.press("Ctrl+K")
+    assert user.rows(user.dialog(QueryDialog).answers.view)[1] == ["1,0", "a", "0.7"]
+    assert not user.window.beliefs.reading.answer.exact
+
+
+def test_a_click_costs_one_update_even_with_the_dialog_open(asia, hold):
+    asia.select("Either")
+    asia.press("Ctrl+K")
+    asia.settle()
+    gate = hold(Solver, "marginals")
+    gate.set()
+    for name in ("Smoker", "X-ray"):
+        asia.observe(name, "yes")
+    asia.document.edit("Rename", lambda n: edits.rename_variable(n, "Smoker", "Smokes"))
+    asia.settle()
+    assert len(gate.calls) == 2
