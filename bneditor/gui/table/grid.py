@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QScrollBar, QSizePolicy, QWidget
 
 from ..widgets import menu_text, named, row
 from .model import TableModel
-from .painting import ARROW, PADDING, CellPainter, bold
+from .painting import ARROW, CUT_MIDDLE, PADDING, CellPainter, bold
 from .panes import Pane, RowPane
 from .view import TableView
 
@@ -165,7 +165,8 @@ class Grid(QWidget):
         for narrowest in (usual, int(usual * SQUEEZE)):
             states = [max(narrowest, width) for width in titles]
             labels = self._label_widths(room - sum(states))
-            if (spare := room - sum(labels) - sum(states)) >= 0:
+            spare = room - sum(labels) - sum(states)
+            if spare >= 0 and self._titles_differ(labels):
                 return (
                     labels,
                     [min(w + spare // len(states), MAX_STATE_WIDTH) for w in states],
@@ -174,6 +175,15 @@ class Grid(QWidget):
         states = [max(usual, width) for width in titles]
         label_room = max(room - sum(states), int(room * LABEL_SHARE))
         return self._label_widths(label_room), states, label_room
+
+    def _titles_differ(self, widths: list[int]) -> bool:
+        """Whether the label columns can still be told apart when they are this narrow."""
+        cut = QFontMetrics(bold(self.font())).elidedText
+        shown = {
+            cut(self._model.title(column), CUT_MIDDLE, width - 2 * PADDING)
+            for column, width in enumerate(widths)
+        }
+        return len(shown) == len(widths)
 
     def _label_widths(self, room: int) -> list[int]:
         """Where room is short, long titles are cut before any label is."""

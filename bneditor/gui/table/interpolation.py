@@ -107,7 +107,7 @@ class InterpolationDialog(QDialog):
         blank = Sheet(network, {}, node.id).is_blank(number)
         fields = [
             self._field(f"{which} row, {state}", "" if blank else self._display.exact(value))
-            for state, value in zip(node.states, node.rows[number].tolist(), strict=True)
+            for state, value in zip(node.states, node.rows[number].round(12).tolist(), strict=True)
         ]
         if len(fields) == 2:
             for field, other in (fields, fields[::-1]):

@@ -106,6 +106,7 @@ class CellPainter(QStyledItemDelegate):
             colour = theme.text if current.row() == line else theme.muted
             _write(painter, _padded(cell), LEFT, model.text(line, column), colour)
         else:
+            painter.fillRect(cell.adjusted(0, 0, 1 - cell.width(), 0), QColor(theme.line))
             colour = theme.evidence if unfilled else theme.muted
             colour = theme.danger if row in sheet.drafts else colour
             _write(painter, _padded(cell), RIGHT, model.text(line, column), colour)

@@ -14,6 +14,7 @@ from ...model.pasting import plan_paste
 from ...model.sheets import Cells, Outcome, Sheet
 from ...model.wording import counted
 from ..document import Document
+from ..prompts import busy
 from ..widgets import ElidedLabel, button, column, label, row, sentence, styled, tooltip
 from . import clipboard, wording
 from .displays import DISPLAYS
@@ -107,7 +108,8 @@ class TablePanel(QFrame):
         if headers and cells.chosen.sum() == 1:
             cells = filling.whole_rows(sheet, self.model.shown)
         point = "," if QLocale().decimalPoint() == "," else "."
-        text = clipboard.copied_text(sheet, cells, self.model.display, axes=axes, point=point)
+        with busy():
+            text = clipboard.copied_text(sheet, cells, self.model.display, axes=axes, point=point)
         QApplication.clipboard().setText(text)
         self._say(f"Copied {counted(len(cells.rows), 'row')} with headers." * headers, "muted")
 
@@ -130,8 +132,10 @@ class TablePanel(QFrame):
             except BNError as refusal:
                 raise ModelError(f"Nothing was pasted: {refusal}") from None
 
-        # Rows that it left unfinished matter more.
-        if self.view.change("Paste", pasted) and self.model.sheet and not self.model.sheet.drafts:
+        with busy():
+            done = self.view.change("Paste", pasted)
+        # Rows that it left unfinished matter more than how it was read.
+        if done and self.model.sheet and not self.model.sheet.drafts:
             self._say(remarks[0], "muted")
 
     def normalise(self) -> None:
@@ -222,8 +226,10 @@ class TablePanel(QFrame):
             return
         given = ", ".join(sheet.network.parents(sheet.node.name))
         self.heading.setText(f"P({sheet.node.name}{given and f' | {given}'})")
-        self._origin.setText(wording.summary(sheet.network, sheet.node))
-        self._origin.setMinimumWidth(min(self._origin.sizeHint().width(), ORIGIN_WIDTH))
+        self._origin.setText(origin := wording.summary(sheet.network, sheet.node))
+        self._origin.setFixedWidth(
+            min(self.fontMetrics().horizontalAdvance(origin) + 2, ORIGIN_WIDTH)
+        )
         self._unfilter.setText(f"Show all {len(sheet.values):,} rows")
         self._computed.setVisible(kind_of(sheet.node) == "noisy")
         self._check_buttons()
