@@ -85,7 +85,10 @@ def parse(text: str) -> Sheet:
             rest[part.title] = part
     sheet.name, sheet.notes = _text(rest, "title") or name, _text(rest, "comment")
     _read_node_sets(sheet, rest)
+    # Fields go before the constants, which are nodes, and so are written after them.
+    constants, sheet.properties = sheet.properties, []
     _keep(sheet, rest)
+    sheet.properties += constants
     return sheet
 
 

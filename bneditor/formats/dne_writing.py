@@ -58,7 +58,10 @@ def lines(sheet: Sheet) -> Iterator[str]:
     # A constant of the original may have lost its name to a variable.
     unwanted = {f"node {name}" for name in sheet.entries}
     kept = [pair for pair in sheet.properties if pair[0] not in unwanted]
-    yield from _annotations(sheet, kept, colours, "")
+    constants = {key: value for key, value in kept if key.startswith("node ")}
+    yield from _annotations(sheet, [pair for pair in kept if pair[0] not in constants], colours, "")
+    for title, block in constants.items():
+        yield f"\n{title} {block or '{}'};"
     speller = Speller()
     for entry in sheet.parents_first():
         yield from _node(sheet, entry, speller)

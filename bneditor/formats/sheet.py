@@ -98,7 +98,7 @@ class Sheet(Annotated):
         shapes, cells = {}, 0
         for child, (parents, line, _) in self._promised.items():
             shape = shapes[child] = tuple([sizes.get(name, 0) for name in (*parents, child)])
-            size = len(parents) <= MAX_PARENTS and math.prod(shape)
+            size = math.prod(shape) if len(parents) <= MAX_PARENTS else 0
             if not 0 < size <= MAX_TABLE_CELLS or len(set(parents)) < len(parents):
                 self._refuse_family(child, parents, line)
             check_network_size(len(sizes), cells := cells + size, line)
