@@ -5,6 +5,8 @@ import io
 import os
 import re
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain, islice
 from typing import BinaryIO, TextIO
 
@@ -32,12 +34,12 @@ def read_delimited(
 ) -> Cases:
     megabytes = file.seek(0, os.SEEK_END) >> 20
     file.seek(0)
-    with io.TextIOWrapper(file, _encoding(file)) as text:
+    with io.TextIOWrapper(file, _encoding(file)) as text, ThreadPoolExecutor(1) as pool:
         try:
             gatherer, delimiter, line, rest = _read_header(text, delimiter, header_line)
-            while block := rest + _next_block(text):
-                line = _read_block(gatherer, block, text, delimiter, line)
-                rest = ""
+            source = _Source(rest, text, pool)
+            while block := source.block():
+                line = _read_block(gatherer, block, source.lines(), delimiter, line)
                 progress(Step("Reading cases (MB)", file.tell() >> 20, megabytes))
         except UnicodeError as problem:
             raise FileError(f"the file is not {text.encoding} throughout: {problem}") from None
@@ -67,6 +69,26 @@ def _next_block(text: TextIO) -> str:
     return block if not block or block.endswith("\n") else block + next(_lines(text), "\n")
 
 
+class _Source:
+    """The rest of the file. The next block is decoded while Arrow parses the last."""
+
+    def __init__(self, start: str, text: TextIO, pool: ThreadPoolExecutor) -> None:
+        self._left = io.StringIO(start)
+        self._read_ahead = partial(pool.submit, _next_block, text)
+        self._ahead = self._read_ahead()
+
+    def block(self) -> str:
+        if not (block := self._left.read()):
+            block, self._ahead = self._ahead.result(), self._read_ahead()
+        return block
+
+    def lines(self) -> Iterator[str]:
+        """For a row that goes on past its block."""
+        while block := self.block():
+            self._left = io.StringIO(block)
+            yield from iter(self._left.readline, "")
+
+
 def _read_header(
     text: TextIO, delimiter: str | None, header_line: int | None
 ) -> tuple[Gatherer, str, int, str]:
@@ -91,7 +113,7 @@ def _read_header(
 
 
 def _tidy(value: str) -> str:
-    return unprotect(value.strip()).strip()
+    return unprotect(value.strip()).strip() if "'" in value else value.strip()
 
 
 def _choose_delimiter(lines: list[str]) -> str:
@@ -139,7 +161,9 @@ def _records(lines: list[str], more: Iterable[str], delimiter: str, first: int) 
         yield line, cells
 
 
-def _read_block(gatherer: Gatherer, block: str, text: TextIO, delimiter: str, line: int) -> int:
+def _read_block(
+    gatherer: Gatherer, block: str, after: Iterable[str], delimiter: str, line: int
+) -> int:
     """Add the rows that start in the block, and give the number of the line after them."""
     pieces = _plain_pieces(block, delimiter, len(gatherer.names))
     if pieces is not None:
@@ -147,7 +171,7 @@ def _read_block(gatherer: Gatherer, block: str, text: TextIO, delimiter: str, li
         gatherer.add_pieces(pieces, np.arange(line, end))
         return end
     lines, more = io.StringIO(block).readlines(), list[str]()
-    records = _records(lines, _noting(_lines(text), more), delimiter, line)
+    records = _records(lines, _noting(after, more), delimiter, line)
     while some := list(islice(records, 1 + 2**17 // len(gatherer.names))):
         gatherer.add_records(some)
     return line + len(lines) + len(more)

@@ -26,7 +26,7 @@ class Header:
 
 
 def filled(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
+    return sum(map(bool, map(str.strip, cells)))
 
 
 def usual_width(rows: Sequence[Sequence[str]]) -> tuple[int, int]:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -23,6 +24,8 @@ _PLAIN = {
     ".": str.maketrans("−", "-", "," + _SPACERS),
     ",": str.maketrans("−,", "-.", "." + _SPACERS),
 }
+# So many values with a mark are enough to tell which it is.
+TELLING = 2000
 _CODE = re.compile(r"0\d")
 
 
@@ -40,7 +43,7 @@ class NumberStyle:
 
 def shown_mark(values: Iterable[str]) -> str | None:
     """The decimal mark under which more of the values are numbers, if there is one."""
-    marked = [value for value in values if "." in value or "," in value]
+    marked = list(islice((value for value in values if "." in value or "," in value), TELLING))
     point, comma = (sum(1 for _ in filter(_PATTERNS[m].fullmatch, marked)) for m in ".,")
     return None if point == comma else "." if point > comma else ","
 
@@ -61,9 +64,12 @@ def parse_numbers(values: Sequence[str], style: NumberStyle) -> tuple[Floats, in
 
 
 def parse_number(text: str, mark: str = ".") -> float:
-    if not _PATTERNS[mark].fullmatch(text):
+    if mark == "." and text.isascii() and text.replace(".", "", 1).isdigit():  # the usual kind
+        number = float(text)
+    elif _PATTERNS[mark].fullmatch(text):
+        number = float(text.translate(_PLAIN[mark]))
+    else:
         return math.nan
-    number = float(text.translate(_PLAIN[mark]))
     return number if math.isfinite(number) else math.nan
 
 

@@ -124,6 +124,7 @@ class ColumnPanel(QWidget):
         if meaning != NEW_STATE:  # a state that was added for a value goes when nothing means it
             unused = {(match.variable, value) for value in chosen - set(own.values())}
             added = tuple(pair for pair in added if pair not in unused)
+        self.values.setFocus()
         self._session.choose(meanings={**choices.meanings, match.column: own}, added=added)
 
     def _add_all(self) -> None:

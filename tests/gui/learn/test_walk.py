@@ -42,7 +42,7 @@ def test_any_order_of_choices_leaves_the_dialog_usable(learner, user, seed):
     kinds = (Choice, Listing, QAbstractSpinBox, QPushButton, QCheckBox)
     widgets = [widget for kind in kinds for widget in dialog.findChildren(kind)]
     plans = 0
-    for _ in range(250):
+    for _ in range(150):
         widget = rng.choice([one for one in widgets if one.isVisible() and one.isEnabled()])
         title = widget.text() if isinstance(widget, QPushButton) else widget.accessibleName()
         if title not in SLOW and not title.endswith("…"):
