@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from itertools import chain, islice
 from typing import BinaryIO, TextIO
 
@@ -74,7 +73,7 @@ class _Source:
 
     def __init__(self, start: str, text: TextIO, pool: ThreadPoolExecutor) -> None:
         self._left = io.StringIO(start)
-        self._read_ahead = partial(pool.submit, _next_block, text)
+        self._read_ahead = lambda: pool.submit(_next_block, text)
         self._ahead = self._read_ahead()
 
     def block(self) -> str:

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -12,7 +13,7 @@ from ..cases.matching import match_columns
 from ..cases.numbers import parse_number
 from ..cases.spelling import Spellings
 from ..cases.table import MISSING
-from ..model import DataError, Network
+from ..model import BNWarning, DataError, Network
 from ..model.edits import add_state
 from ..model.wording import listed, quoted
 from .progress import progress_bar
@@ -87,13 +88,22 @@ def cases_from(args: argparse.Namespace, path: str, *, like: Cases | None = None
     cases = cases.with_columns({name: cases.column(name).name for name in args.keep})
     cases = cases.with_columns(dict(_pair(cases, "--column", text) for text in args.column))
     cases = cases.with_columns(dict.fromkeys(args.ignore))
-    meanings = [(*_pair(cases, "--as-missing", text), None) for text in args.as_missing]
-    for column, value, state in [
-        *meanings,
-        *((*_pair(cases, "--map", text), state) for text, state in args.map),
-    ]:
+    for column, value, state in _meanings(args, cases):
+        if value.strip() not in cases.column(column).values and state != value:
+            message = f"the column {quoted(column)} has no value {quoted(value)}"
+            warnings.warn(message, BNWarning, stacklevel=2)
         cases = cases.with_values(column, {value: state})
     return cases
+
+
+def _meanings(args: argparse.Namespace, cases: Cases) -> Iterator[tuple[str, str, str | None]]:
+    for text in args.add_state:
+        column, value = _pair(cases, "--add-state", text)
+        yield column, value, value
+    for text in args.as_missing:
+        yield *_pair(cases, "--as-missing", text), None
+    for text, state in args.map:
+        yield *_pair(cases, "--map", text), state
 
 
 def model_for(args: argparse.Namespace, network: Network, cases: Cases) -> Network:

@@ -36,6 +36,17 @@ def test_values_can_be_mapped_added_or_missing(preview):
     assert preview(content, "--unmatched", "add", model=True)["b"]["states"]["b9"] == 1
 
 
+def test_a_missing_marker_can_be_a_state_of_one_column(preview):
+    columns = preview("region,x\nNA,NA\nEU,a\n", "--add-state", "region=NA")
+    assert (columns["region"]["states"], columns["x"]["missing"]) == ({"EU": 1, "NA": 1}, 1)
+
+
+def test_a_mistyped_value_is_pointed_out(command, tmp_path):
+    (tmp_path / "data.csv").write_text("a\nyes\nno\n")
+    printed = command("preview", tmp_path / "data.csv", "--as-missing", "a=yse")
+    assert 'has no value "yse"' in printed.err
+
+
 def test_binning_options(preview):
     content = "a,b,c,d\n" + "".join(f"{n}.5,{n}.5,{n}.5,{n}\n" for n in range(20))
     columns = preview(
