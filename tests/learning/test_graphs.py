@@ -13,7 +13,7 @@ from bneditor.learning.graphs.constraints import Constraints
 from bneditor.learning.graphs.equivalence import extension, undecided_arcs
 from bneditor.learning.graphs.pc import g_test
 from bneditor.learning.graphs.scorer import Scorer, parents_in
-from bneditor.learning.graphs.trees import tree
+from bneditor.learning.graphs.trees import _arborescence, tree
 from tests.learning.sampled import all_dags
 
 SIZES = (2, 3, 2, 4)
@@ -127,3 +127,14 @@ def test_a_parent_that_would_make_the_table_too_large_is_not_offered():
     own, gains = Scorer(sample, sizes, criterion).family(0, ())
     assert gains[1] == -np.inf
     assert own + gains[2] == pytest.approx(plain_score(sample, criterion, 0, (2,), sizes))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_directed_trees_match_networkx(seed):
+    rng = np.random.default_rng(seed)
+    weights = rng.random((12, 12))
+    weights = np.where(rng.random((12, 12)) < 0.7, weights + weights.T, 0) * (1 - np.eye(12))
+    arcs = _arborescence(np.where(weights > 0, weights, -np.inf), np.zeros((12, 12), bool))
+    assert nx.is_branching(nx.DiGraph(arcs))
+    want = nx.maximum_branching(nx.DiGraph(weights)).size("weight")
+    assert sum(weights[arc] for arc in arcs) == pytest.approx(want)

@@ -64,7 +64,7 @@ class _Tests:
             return () if self.p_value(a, b, ()) > significance else None
         # Those most tied to both are tried first, whatever the order of the variables.
         closeness = np.minimum(self.strength[a], self.strength[b])
-        found = []
+        found: list[tuple[int, ...]] = []
         for side in (a, b):
             others = [v for v in np.flatnonzero(edges[side]).tolist() if v not in (a, b)]
             others.sort(key=lambda v: -closeness[v])

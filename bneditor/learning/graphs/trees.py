@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from ...model.arrays import Flags, Floats
+from ...model.graph import find_cycle
 from ...model.limits import MAX_TABLE_CELLS
 from ...model.progress import Progress, Step, silent
 from ..counting import Sample, count
@@ -48,7 +49,7 @@ def tree(
     required = constraints.required.copy()
     required[condition] = False
     if required[:, members].any() or (weights != weights.T).any():
-        return constraints.graph_with(_arborescence(weights, required, members))
+        return constraints.graph_with(_arborescence(weights, required))
     return constraints.graph_with(_spanning_forest(weights, members, root))
 
 
@@ -68,17 +69,31 @@ def _spanning_forest(
     return arcs
 
 
-def _arborescence(weights: Floats, required: Flags, members: list[int]) -> list[tuple[int, int]]:
-    """Edmonds' algorithm, for when the direction of an arc matters."""
-    import networkx as nx
+def _arborescence(weights: Floats, required: Flags) -> list[tuple[int, int]]:
+    """The algorithm of Chu, Liu and Edmonds, for when the direction of an arc matters.
 
-    # Weights are at most log(states), so the bonus outweighs all the others together.
-    bonus = 100.0 * len(members)
-    graph: nx.DiGraph[int] = nx.DiGraph()
-    graph.add_weighted_edges_from(
-        (parent, child, 1e-9 + weights[parent, child] + bonus * required[parent, child])
-        for parent in members
-        for child in members
-        if weights[parent, child] > -np.inf
-    )
-    return sorted(nx.maximum_branching(graph).edges)
+    networkx has it too, but takes minutes on 200 variables.
+    """
+    top = len(weights)
+    # An extra variable, `top`, is the parent of every root. Weights are at most log(states), so
+    # the bonus of a required arc outweighs all the others together.
+    gains = np.vstack([weights + 100.0 * top * required, np.full(top, -1e-9)])
+    group = np.arange(top + 1)
+    # The best arc into each group of variables, and how groups were merged.
+    entry = {child: (int(gains[:, child].argmax()), child) for child in range(top)}
+    merges = []
+    while cycle := find_cycle({key: [int(group[arc[0]])] for key, arc in entry.items()}):
+        arcs = {key: entry.pop(key) for key in cycle[1:]}
+        for key, arc in arcs.items():
+            # Entering the cycle here means giving up its own arc.
+            gains[:, group[:top] == key] -= gains[arc]
+        inside = np.flatnonzero(np.isin(group, cycle))
+        merges.append((group.copy(), arcs))
+        group[inside] = merged = top + len(merges)
+        gains[np.ix_(inside, inside)] = -np.inf
+        parent, place = divmod(int(gains[:, inside].argmax()), len(inside))
+        entry[merged] = parent, int(inside[place])
+    for number, (before, arcs) in reversed(list(enumerate(merges, 1))):
+        arc = entry.pop(top + number)
+        entry |= arcs | {int(before[arc[1]]): arc}
+    return sorted(arc for arc in entry.values() if arc[0] != top)
