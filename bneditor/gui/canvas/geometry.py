@@ -61,6 +61,10 @@ class NodeGeometry:
         return index if 0 <= index < self.rows else None
 
 
+def edges_of(box: QRectF) -> tuple[float, float, float, float]:
+    return box.left(), box.top(), box.right(), box.bottom()
+
+
 def border_point(box: QRectF, towards: QPointF) -> QPointF:
     """Where the line from the box's centre to a point leaves the box."""
     centre = box.center()

@@ -8,14 +8,15 @@ from PySide6.QtGui import QPainterPath
 
 from ...layout.sizes import PADDING, TITLE_LINE, caption_lines, title_of
 from ...model import Caption, Node, NodeStyle
-from .geometry import HEAD_LENGTH, NodeGeometry, distance_to_line, rounded_path, unit
+from .geometry import HEAD_LENGTH, NodeGeometry, distance_to_line, edges_of, rounded_path, unit
 from .text import font, width_of
 
 
 class BoxItem:
-    """`box` is in the scene."""
+    """`box` is in the scene, and `edges` says the same in plain numbers."""
 
-    box: QRectF
+    def set_box(self, box: QRectF) -> None:
+        self.box, self.edges = box, edges_of(box)
 
     def pos(self) -> QPointF:
         return self.box.center()
@@ -27,7 +28,7 @@ class BoxItem:
         return self.pos().y()
 
     def move_to(self, centre: QPointF) -> None:
-        self.box = self.box.translated(centre - self.pos())
+        self.set_box(self.box.translated(centre - self.pos()))
 
 
 class NodeItem(BoxItem):
@@ -38,14 +39,14 @@ class NodeItem(BoxItem):
         self.node, self.node_style = node, style
         self.title = title_of(node, style)
         self.geometry = NodeGeometry.of(node, style)
-        self.box = self.geometry.box.translated(*(style.position or (0, 0)))
+        self.set_box(self.geometry.box.translated(*(style.position or (0, 0))))
 
 
 class CaptionItem(BoxItem):
     def __init__(self, index: int, caption: Caption) -> None:
-        self.index, self.lines = index, caption_lines(caption.text)
+        self.index, self.caption, self.lines = index, caption, caption_lines(caption.text)
         width = max(width_of(line, font(12)) for line in self.lines) + PADDING
-        self.box = QRectF(0, 0, width, TITLE_LINE * len(self.lines) + PADDING)
+        self.set_box(QRectF(0, 0, width, TITLE_LINE * len(self.lines) + PADDING))
         self.move_to(QPointF(*caption.position))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ...layout.sizes import MOST_ROWS
@@ -51,6 +52,7 @@ class ArcLook(NamedTuple):
 
 
 PLAIN_ARC = ArcLook()
+PLAIN_OUTLINE = Outline(None, None, selected=False, dimmed=False)
 
 
 @dataclass(kw_only=True)
@@ -70,6 +72,18 @@ class Looks:
     _outlines: dict[int, Outline] = field(init=False, default_factory=dict)
     _nodes: dict[int, NodeLook] = field(init=False, default_factory=dict)
     _arcs: dict[Arc, ArcLook] = field(init=False, default_factory=dict)
+
+    @cached_property
+    def unusual(self) -> set[int]:
+        """The nodes whose outline may not be the plain one."""
+        network, marks = self.network, self.marks
+        return {
+            *(key for key, style in network.diagram.styles.items() if style.colour),
+            *(network[name].id for name in self.evidence if name in network),
+            *marks.nodes,
+            *marks.dimmed,
+            *self.selected_nodes,
+        }
 
     def outline(self, node: Node) -> Outline:
         if (found := self._outlines.get(node.id)) is None:

@@ -16,6 +16,8 @@ from .text import CENTRE, LEFT, RIGHT, draw_text, font, two_lines, width_of
 RADIUS = 7
 # How far badges and signs reach beyond the box.
 OVERHANG = 10
+# An empty bar is translucent, so that it shows on any fill.
+TRACK_ALPHA = 0.22
 STALE_OPACITY = 0.35
 DIMMED_OPACITY = 0.3
 FINDING_BADGES = {
@@ -26,6 +28,8 @@ FINDING_BADGES = {
 # The type sizes, in pixels of the screen, of a name that stands for its whole node.
 NAME_SIZES = (12, 11, 10, 9, 8, 7)
 NAME_SQUEEZE = 0.78
+# Short names are kept from growing far beyond what the long ones can have.
+NAME_SIZE_AT_ZOOM = 44
 
 
 @lru_cache(maxsize=512)
@@ -61,8 +65,9 @@ def paint_name(painter: QPainter, item: NodeItem, look: NodeLook, zoom: float) -
     painter.scale(1 / zoom, 1 / zoom)
     box = QRectF(item.geometry.box.topLeft() * zoom, item.geometry.box.size() * zoom)
     _paint_box(painter, box, look.outline, 3)
-    room = box.adjusted(1.5, 0, -1.5, 0)
-    size, lines = _name_lines(item.title, room.width(), room.height())
+    room = box.adjusted(1, 0, -1, 0)
+    largest = max(round(NAME_SIZE_AT_ZOOM * zoom), 8)
+    size, lines = _name_lines(item.title, room.width(), room.height(), largest)
     painter.setFont(font(size))
     painter.setPen(QColor(colours().text))
     _draw_lines(painter, room, lines, size, CENTRE, NAME_SQUEEZE)
@@ -79,11 +84,13 @@ def _tints(colour: QColor, *, dark: bool) -> tuple[QColor, QColor]:
 
 
 @lru_cache(maxsize=4096)
-def _name_lines(title: str, width: float, height: float) -> tuple[int, tuple[str, ...]]:
+def _name_lines(
+    title: str, width: float, height: float, largest: int
+) -> tuple[int, tuple[str, ...]]:
     whole, halves = (title,), two_lines(title)
     # A word is only broken where it cannot be read on one line.
     between_words = not halves[0][-1:].isalpha() or "".join(halves) != title or halves[1].istitle()
-    tries = [(size, lines) for size in NAME_SIZES for lines in (whole, halves)]
+    tries = [(size, lines) for size in NAME_SIZES if size <= largest for lines in (whole, halves)]
     tries.sort(key=lambda one: -one[0] + (0 if one[1] is whole or between_words else 2.5))
     for size, lines in tries:
         widest = max(width_of(line, font(size)) for line in lines)
@@ -159,7 +166,9 @@ def _paint_state(painter: QPainter, item: NodeItem, look: NodeLook, row: int, st
         painter.setPen(QPen(QColor(getattr(theme, tone)), 1.3))
         painter.setBrush(QColor(getattr(theme, f"{tone}_soft")))
         painter.drawRoundedRect(area.adjusted(-6, 1, 6, -1), 4, 4)
-    _fill(painter, bar, QColor(theme.track))
+    track = QColor(theme.arc)
+    track.setAlphaF(TRACK_ALPHA)
+    _fill(painter, bar, track)
     excluded = isinstance(look.finding, Excluded) and name in look.finding.states
     painter.setPen(QColor(theme.muted if excluded else theme.text))
     label = QRectF(area.left(), area.top(), geometry.label_width - 4, area.height())

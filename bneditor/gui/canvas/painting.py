@@ -10,7 +10,7 @@ from ...layout.sizes import PADDING, TITLE_LINE
 from ..theme import colours
 from .arc_painter import paint_arcs
 from .items import CaptionItem, NodeItem
-from .looks import Looks, NodeLook, Outline
+from .looks import PLAIN_OUTLINE, Looks, NodeLook
 from .node_painter import DIMMED_OPACITY, OVERHANG, box_colours, paint_name, paint_node
 from .picture import Picture
 from .text import draw_text, font
@@ -93,8 +93,9 @@ class ScreenPainter(PicturePainter):
 
 def paint_boxes(painter: QPainter, items: Sequence[NodeItem], looks: Looks) -> None:
     """Nodes as specks, in a colour strong enough to be seen."""
-    groups: dict[Outline, list[QRectF]] = {}
-    for item in items:
+    unusual = looks.unusual
+    groups = {PLAIN_OUTLINE: [item.box for item in items if item.node.id not in unusual]}
+    for item in (item for item in items if item.node.id in unusual):
         groups.setdefault(looks.outline(item.node), []).append(item.box)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

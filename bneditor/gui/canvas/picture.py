@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from PySide6.QtCore import QLineF, QObject, QPointF, QRectF
@@ -12,7 +12,7 @@ from ...model.arrays import Floats
 from ...model.changes import changes
 from ...model.diagram import Point
 from ..marks import Arc, Marks
-from .geometry import arc_points, distance_to_line
+from .geometry import arc_points, distance_to_line, edges_of
 from .items import ArcItem, BoxItem, CaptionItem, NodeItem
 from .routing import LANES, near_lines, route
 
@@ -37,28 +37,28 @@ class Picture(QObject):
         self.unrouted: dict[Arc, None] = {}
         self._extra_arcs: dict[Arc, ArcItem] = {}
         self._detours: dict[Arc, float] = {}
-        self._index([])
+        self._index()
 
     def show(self, network: Network, marks: Marks) -> None:
         found = changes(self.network, network)
-        touched = {*found.added, *found.removed, *found.edited, *found.restyled}
-        touched |= marks.hidden ^ self.hidden
+        edited, appeared = found.edited, found.added | found.removed | (marks.hidden ^ self.hidden)
+        touched = {*appeared, *edited, *found.restyled}
         touched |= {key for key, _ in marks.positions.items() ^ self.displaced.items()}
         before = {key: self.nodes[key].box for key in touched if key in self._node_rows}
         self.network, self.hidden, self.displaced = network, marks.hidden, marks.positions
         captions = () if self.displaced else network.diagram.captions
-        self.captions = [CaptionItem(index, caption) for index, caption in enumerate(captions)]
+        if captions != tuple(item.caption for item in self.captions):
+            self.captions = [CaptionItem(index, one) for index, one in enumerate(captions)]
         if not touched:
             return
+        new_arcs = any(self.nodes[k].node.parent_ids != network.by_id[k].parent_ids for k in edited)
         for key in sorted(touched):
             self._renew(key)
-        self._index(
-            (parent, node.id)
-            for node in network.nodes
-            for parent in node.parent_ids
-            if node.id not in self.hidden and parent not in self.hidden
-        )
+        if new_arcs or appeared:
+            self._index()
         after = {key: self.nodes[key].box for key in touched if key in self._node_rows}
+        for key in after:
+            self._boxes[self._node_rows[key]] = self.nodes[key].edges
         moved = {key for key in touched if before.get(key) != after.get(key)}
         self._disturb(moved, [one[key] for one in (before, after) for key in moved & one.keys()])
 
@@ -69,7 +69,7 @@ class Picture(QObject):
             was = item.box
             item.move_to(position)
             if isinstance(item, NodeItem) and item.node.id in self._node_rows:
-                self._boxes[self._node_rows[item.node.id]] = _edges(item.box)
+                self._boxes[self._node_rows[item.node.id]] = item.edges
                 moved.add(item.node.id)
                 places += [was, item.box]
         self._disturb(moved, places)
@@ -113,13 +113,13 @@ class Picture(QObject):
 
     def nodes_in(self, area: QRectF) -> list[NodeItem]:
         """In the order of painting."""
-        left, top, right, bottom = _edges(area)
+        left, top, right, bottom = edges_of(area)
         boxes = self._boxes
         inside = ((boxes[:, :2] <= (right, bottom)) & (boxes[:, 2:] >= (left, top))).all(axis=1)
         return [self.shown[row] for row in np.flatnonzero(inside).tolist()]
 
     def arcs_near(self, area: QRectF) -> list[Arc]:
-        near = near_lines(self._lines[:, :4], np.array(_edges(area)), self._lines[:, 4])
+        near = near_lines(self._lines[:, :4], np.array(edges_of(area)), self._lines[:, 4])
         return [self._arc_list[row] for row in np.flatnonzero(near).tolist()]
 
     def node_at(self, point: QPointF, reach: float = 0) -> NodeItem | None:
@@ -147,11 +147,16 @@ class Picture(QObject):
         if key in self.displaced:
             self.nodes[key].move_to(QPointF(*self.displaced[key]))
 
-    def _index(self, arcs: Iterable[Arc]) -> None:
+    def _index(self) -> None:
         self.shown = [self.nodes[key] for key in self.network.by_id if key not in self.hidden]
         self._node_rows = {item.node.id: row for row, item in enumerate(self.shown)}
-        self._boxes: Floats = np.array([_edges(item.box) for item in self.shown]).reshape(-1, 4)
-        self._arc_list = list(arcs)
+        self._boxes: Floats = np.array([item.edges for item in self.shown]).reshape(-1, 4)
+        self._arc_list = [
+            (parent, item.node.id)
+            for item in self.shown
+            for parent in item.node.parent_ids
+            if parent not in self.hidden
+        ]
         self._arc_rows = {arc: row for row, arc in enumerate(self._arc_list)}
         kept = {arc: self.arcs[arc] for arc in self._arc_list if arc in self.arcs}
         self._detours = {arc: self._detours.get(arc, 0) for arc in kept}
@@ -184,10 +189,6 @@ class Picture(QObject):
             self.arcs[arc] = self._straight(arc)
             self.unrouted.pop(arc, None)
             self.unrouted[arc] = None
-
-
-def _edges(box: QRectF) -> tuple[float, float, float, float]:
-    return box.left(), box.top(), box.right(), box.bottom()
 
 
 def _around(point: QPointF, reach: float) -> QRectF:

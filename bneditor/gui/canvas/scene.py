@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, QTimer, Signal
 
 from ...model import Network, Node, edits
+from ...model.diagram import Point
 from ..beliefs import Beliefs
 from ..document import Document
 from ..marks import merged
@@ -83,12 +84,12 @@ class CanvasScene(Picture):
 
     def put_back(self, items: Collection[BoxItem]) -> None:
         """Undo `place`."""
-        homes = {
-            item: self.displaced.get(item.node.id) or item.node_style.position or (0, 0)
-            for item in items
-            if isinstance(item, NodeItem)
-        }
-        self.show(self.network, self._marks)
+        homes: dict[BoxItem, Point] = {}
+        for item in items:
+            if isinstance(item, NodeItem):
+                homes[item] = self.displaced.get(item.node.id) or item.node_style.position or (0, 0)
+            elif isinstance(item, CaptionItem):
+                homes[item] = item.caption.position
         self.place({item: QPointF(*home) for item, home in homes.items()})
 
     def keep_places(self, items: Collection[BoxItem]) -> None:

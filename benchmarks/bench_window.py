@@ -1,0 +1,116 @@
+"""The window on munin: opening, dragging, panning, editing and undoing, through real events.
+
+There is no peer with a window that can be driven, so the times stand beside their targets.
+Set QT_QPA_PLATFORM to measure on a real display.
+"""
+
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from bneditor.gui import application
+from bneditor.gui.opening import open_file
+from bneditor.gui.window import MainWindow
+from bneditor.model import edits
+
+from .harness import in_fresh_process, network_file, print_table
+
+FRAMES = 90
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+def run(networks: Path) -> None:
+    """In a process of its own, so that nothing is loaded or cached before Open."""
+    path = str(network_file(networks, "munin"))
+    print(in_fresh_process(f"from benchmarks.bench_window import measure\nmeasure({path!r})")[0])
+
+
+def measure(path: str) -> None:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
+        application.set_up(QApplication([]))
+        window = application.new_window()
+        window.resize(1366, 768)
+        QTest.qWaitForWindowExposed(window)
+        rows = [
+            (name, statistics.median(times), max(times), target)
+            for name, target, times in _measurements(window, Path(path))
+        ]
+        window.close_guards.clear()
+        window.close()
+    header = ["Action", "Median, ms", "Slowest, ms", "Target, ms"]
+    print_table("The window on munin, at 1366 by 768", header, rows)
+
+
+def _measurements(window: MainWindow, path: Path) -> Iterable[tuple[str, int, list[float]]]:
+    document, canvas = window.document, window.canvas
+    yield "Open to first picture", 1500, [_timed(lambda: open_file(window, path))]
+    network = document.network
+    by_arcs = sorted(network, key=lambda n: len(network.parents(n)) + len(network.children(n)))
+    ordinary = network[by_arcs[len(by_arcs) // 2]]
+    item = canvas.items_shown.nodes[ordinary.id]
+
+    def drag(button: Qt.MouseButton, step: QPoint) -> list[float]:
+        _settle(window)
+        viewport, before = canvas.viewport(), canvas.mapFromScene(item.pos())
+        title = item.geometry.title.center() if canvas.zoom == 1 else QPointF()
+        start = canvas.mapFromScene(item.pos() + title)
+        QTest.mousePress(viewport, button, PLAIN, start)
+        QApplication.processEvents()
+        points = [start + step * frame for frame in range(3, FRAMES)]
+        times = [_timed(partial(QTest.mouseMove, viewport, point)) for point in points]
+        QTest.mouseRelease(viewport, button, PLAIN, points[-1])
+        moved = canvas.mapFromScene(item.pos()) - before
+        assert (moved - (points[-1] - start)).manhattanLength() <= 2, f"the node moved by {moved}"
+        return times
+
+    left, middle = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton
+    yield "Drag a node in the whole network, a frame", 16, drag(left, QPoint(1, 0))
+    document.undo()
+    canvas.reveal(ordinary.id)
+    yield "Drag a node at 100%, a frame", 16, drag(left, QPoint(3, 1))
+    yield "Pan at 100%, a frame", 16, drag(middle, QPoint(-30, -4))
+    canvas.reveal(ordinary.id)
+    name, table = ordinary.name, ordinary.table
+    changes = {
+        "Rename": lambda n: edits.rename_variable(n, name, "Renamed"),
+        "Change a table": lambda n: edits.set_table(n, name, table[..., ::-1]),
+        "Add a node": lambda n: edits.add_variable(n, "New", position=(item.x(), item.y() + 200)),
+        "Delete a node": lambda n: edits.remove_variables(n, name),
+    }
+    undoing = []
+    for text, change in changes.items():
+        doing = []
+        for _ in range(3):
+            _settle(window)
+            before = document.network
+            doing.append(_timed(partial(document.edit, text, change)))
+            assert document.network is not before, f"{text} was refused"
+            _settle(window)
+            undoing.append(_timed(document.undo))
+        yield text, 50, doing
+    yield "Undo any of these", 50, undoing
+
+
+def _timed(action: Callable[[], object]) -> float:
+    """Until the window has been painted, in milliseconds."""
+    start = time.perf_counter()
+    action()
+    QApplication.processEvents()
+    return 1000 * (time.perf_counter() - start)
+
+
+def _settle(window: MainWindow) -> None:
+    while window.beliefs.computing or window.canvas.items_shown.unrouted:
+        time.sleep(0.001)
+        QApplication.processEvents()
+    QApplication.processEvents()
