@@ -38,6 +38,7 @@ class Camera(QGraphicsView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         # What was fitted stays fitted through resizing, until the user takes over.
         self.fitted: QRectF | None = None
+        self._covered = 0
         self.show_area(QRectF())
 
     @property
@@ -57,12 +58,19 @@ class Camera(QGraphicsView):
         """Zoom, to 100% at the most, so that all of it is seen."""
         self.setSceneRect(area.adjusted(-ROOM_AROUND, -ROOM_AROUND, ROOM_AROUND, ROOM_AROUND))
         room = self.viewport().size()
+        covered = min(self._covered, room.height() // 3)
         across = (room.width() - 2 * FIT_MARGIN) / max(area.width(), 1)
-        down = (room.height() - 2 * FIT_MARGIN) / max(area.height(), 1)
+        down = (room.height() - covered - 2 * FIT_MARGIN) / max(area.height(), 1)
         self.zoom_by(min(across, down, 1) / self.zoom)
-        self.centerOn(area.center())
+        self.centerOn(area.center() + QPointF(0, covered / 2 / self.zoom))
         self.fitted = area
         self.moved.emit()
+
+    def keep_clear(self, pixels: int) -> None:
+        """Something covers this much of the bottom, so what is fitted goes above it."""
+        changed, self._covered = pixels != self._covered, pixels
+        if changed and self.fitted is not None:
+            self.show_area(self.fitted)
 
     def look_at(self, point: QPointF) -> None:
         self.scroll_by((point - self.visible_area().center()) * self.zoom)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from ..document import Document
 from ..widgets import clear_layout, column, icon_button, label, named, row, styled
+from .camera import Camera
 
 GAP = 10
 
@@ -51,7 +52,7 @@ class Callout(QFrame):
 class Legend(QWidget):
     """A pill for each layer of marks that has a legend, with a button that removes the layer."""
 
-    def __init__(self, over: QWidget, document: Document) -> None:
+    def __init__(self, over: Camera, document: Document) -> None:
         super().__init__(over)
         self._over, self._document = over, document
         self._pills = column(spacing=4)
@@ -88,6 +89,7 @@ class Legend(QWidget):
         width = min(wanted + 56, self._over.width() * 2 // 3)
         height = self.heightForWidth(width)
         self.setGeometry(GAP, self._over.height() - GAP - height, width, height)
+        self._over.keep_clear(height if self.texts else 0)
 
 
 class InlineEditor(QLineEdit):

@@ -163,7 +163,7 @@ class CanvasView(Camera):
         self.open_context_menu(event.pos() if by_mouse else None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.fitted, self._handle = None, None
+        self._handle = None
         self._cancel_gesture()
         point = self.to_scene(event.position())
         if event.button() == Qt.MouseButton.MiddleButton or self._space_held:
@@ -176,6 +176,7 @@ class CanvasView(Camera):
         if self._gesture is None:
             self._hover(self.to_scene(self._pointer))
         elif event.buttons():
+            self.fitted = None
             self._gesture.move(self.to_scene(self._pointer))
             self.viewport().update()
             if self._gesture and self._gesture.scrolls and not self._scroller.isActive():

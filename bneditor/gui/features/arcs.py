@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QComboBox, QCompleter
+from PySide6.QtWidgets import QComboBox, QCompleter, QPushButton
 
 from ...model import Network, ancestors, edits
 from ...model.wording import counted, listed
@@ -92,7 +92,15 @@ def _asked_child(window: MainWindow, parent: str) -> str:
     completer.setCompletionMode(QCompleter.CompletionMode.InlineCompletion)
     box.setCompleter(completer)
     heading = f"Draw an arc from {parent} to"
-    if prompts.ask(window, heading, "", ["OK", prompts.CANCEL], extra=box) != "OK":
+    question = prompts.Question(window, heading, "", ["OK", prompts.CANCEL], extra=box)
+    if (field := box.lineEdit()) is not None:
+        # The completer would keep the first Enter for itself.
+        field.returnPressed.connect(
+            next(b for b in question.findChildren(QPushButton) if b.isDefault()).click
+        )
+    question.exec()
+    question.deleteLater()
+    if question.choice != "OK":
         return ""
     typed = box.currentText().strip()
     alike = (name for name in network if name.casefold() == typed.casefold())

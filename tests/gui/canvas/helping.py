@@ -1,0 +1,59 @@
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+SHIFT, ALT = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.AltModifier
+
+
+def select(user, *names):
+    user.click(user.title(names[0]))
+    for name in names[1:]:
+        user.click(user.title(name), SHIFT)
+
+
+def pick(menu, *path):
+    """Click through an open menu and its submenus."""
+    for text in path:
+        (action,) = [a for a in menu.actions() if a.text().replace("&", "").split("\t")[0] == text]
+        assert action.isEnabled(), f"{text} is disabled"
+        QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+        menu = QApplication.activePopupWidget()
+    QApplication.processEvents()
+
+
+def choose(user, title, *path):
+    """From the menu bar."""
+    menu = user.window.commands.menu(title)
+    menu.popup(user.window.pos())
+    pick(menu, *path)
+    user.activate()
+
+
+def right_click(user, point):
+    viewport = user.canvas.viewport()
+    user.click(point, button=Qt.MouseButton.RightButton)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, viewport.mapToGlobal(point))
+    QApplication.sendEvent(viewport, event)
+    return QApplication.activePopupWidget()
+
+
+def arc_of(user, parent, child):
+    return user.network[parent].id, user.network[child].id
+
+
+def on_arc(user, parent, child):
+    item = user.canvas.items_shown.arcs[arc_of(user, parent, child)]
+    return user.canvas.mapFromScene(item.middle())
+
+
+def boxes(user):
+    return [item.box for item in user.canvas.items_shown.shown]
+
+
+def position(user, name):
+    return QPointF(*user.network.style(name).position)
+
+
+def shown_names(user):
+    return {item.node.name for item in user.canvas.items_shown.shown}

@@ -1,0 +1,48 @@
+from dataclasses import replace
+from xml.etree import ElementTree
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from bneditor.gui.beliefs import Reader
+from bneditor.gui.canvas.figure import Figure
+from bneditor.gui.figures import render
+from bneditor.gui.marks import Marks
+from bneditor.gui.theme import DARK, painting_with
+from tests.gui.canvas.helping import choose, select
+
+
+def test_an_export_is_the_same_whatever_the_theme_and_selection(asia, reply, tmp_path):
+    asia.click(asia.state("Smoker", "yes"))
+    select(asia, "Either", "X-ray")
+    reply(tmp_path / "window.svg")
+    with painting_with(DARK):
+        choose(asia, "File", "Export Figure…")
+    render(asia.network, tmp_path / "library.svg", evidence={"Smoker": "yes"})
+    assert (tmp_path / "window.svg").read_bytes() == (tmp_path / "library.svg").read_bytes()
+
+
+def test_the_clipboard_gets_an_image_on_white_and_a_drawing(asia):
+    asia.press("Ctrl+Shift+F")
+    data = QApplication.clipboard().mimeData()
+    assert QImage(data.imageData()).pixelColor(0, 0).name() == "#ffffff"
+    assert b">Lung cancer</text>" in bytes(data.data("image/svg+xml"))
+
+
+def test_no_figure_is_made_of_bars_that_are_out_of_date(asia):
+    asia.document.set_evidence({"Lung cancer": "yes", "Either": "no"})
+    for _ in ("while the answer is awaited", "once it is refused"):
+        asia.press("Ctrl+Shift+F")
+        assert "Either = no" in asia.notice
+        assert QApplication.clipboard().image().isNull()
+        asia.settle()
+
+
+def test_every_estimated_number_says_so(asia):
+    evidence = {"Smoker": "yes"}
+    exact = Reader().read(asia.network, evidence)
+    reading = replace(exact, answer=replace(exact.answer, exact=False))
+    drawing = ElementTree.fromstring(Figure(asia.network, evidence, reading, Marks()).svg())
+    numbers = [one.text for one in drawing.findall(".//{*}text") if one.text.endswith("%")]
+    assert len(numbers) == 16
+    assert all(number.startswith("≈") for number in numbers)
