@@ -15,8 +15,9 @@ from .options import Estimation
 from .pools import Pool, all_tables
 
 RESTARTS_IF_HIDDEN = 5
-# Rival starts are compared at this gain a case, and only the best is run to the end.
-ROUGH_TOLERANCE = 1e-6
+# Rival starts are compared at this gain a case, or after this many iterations if they crawl.
+# Only the best is run to the end.
+ROUGH_TOLERANCE, ROUGH_ITERATIONS = 1e-6, 100
 # Relabelling hidden states gives equal optima, so a later start must win by this much a case.
 CLEAR_WIN = 1e-4
 # EM can never leave a zero, so this much of the uniform table is mixed into a start.
@@ -62,21 +63,25 @@ class EM:
         restarts, tolerance = self._estimation.restarts, self._estimation.tolerance
         if restarts is None:
             restarts = RESTARTS_IF_HIDDEN if any(self._hidden) else 0
+        limit = self._estimation.iterations
+        rough = max(tolerance, ROUGH_TOLERANCE), min(limit, ROUGH_ITERATIONS)
         best, margin = Run(list(self._first_start(rng))), CLEAR_WIN * self._cases.total
         for start in range(restarts + 1 if restarts else 0):
             run = Run([_random_table(p, rng) for p in self._pools]) if start else best
             stage = f"EM, start {start + 1} of {restarts + 1}"
-            self.advance(run, max(tolerance, ROUGH_TOLERANCE), stage, progress)
+            self.advance(run, *rough, stage, progress)
             if run.objectives[-1] > best.objectives[-1] + margin:
                 best = run
-        self.advance(best, tolerance, "EM", progress)
+        self.advance(best, tolerance, limit, "EM", progress)
         return best
 
-    def advance(self, run: Run, tolerance: float, stage: str, progress: Progress) -> None:
+    def advance(
+        self, run: Run, tolerance: float, limit: int, stage: str, progress: Progress
+    ) -> None:
         """Iterate until the gain a case is within the tolerance, or the iterations are spent."""
         if run.expected is None:
             self._expect(run)
-        while len(run.trace) <= self._estimation.iterations and run.gain > tolerance:
+        while len(run.trace) <= limit and run.gain > tolerance:
             assert run.expected is not None
             run.counts = run.expected
             run.tables = [
