@@ -73,12 +73,13 @@ class _Source:
 
     def __init__(self, start: str, text: TextIO, pool: ThreadPoolExecutor) -> None:
         self._left = io.StringIO(start)
-        self._read_ahead = lambda: pool.submit(_next_block, text)
-        self._ahead = self._read_ahead()
+        self._text, self._pool = text, pool
+        self._ahead = pool.submit(_next_block, text)
 
     def block(self) -> str:
         if not (block := self._left.read()):
-            block, self._ahead = self._ahead.result(), self._read_ahead()
+            block = self._ahead.result()
+            self._ahead = self._pool.submit(_next_block, self._text)
         return block
 
     def lines(self) -> Iterator[str]:

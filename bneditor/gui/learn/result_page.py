@@ -84,7 +84,7 @@ class ResultPage(QWidget):
         self.figures.setText(" · ".join(figures))
         self.notes.show_notes(learned.notes)
         self.tables.fill(
-            ("Variable", "Rows", "No cases", "Few cases", "Largest change"),
+            ("Variable", "Rows", "No cases", "Few cases", "Change"),
             [self._table_row(report) for report in learned.tables],
             numeric=range(1, 5),
             select=[0],
