@@ -5,7 +5,7 @@ import math
 import re
 import warnings
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, QUuid
+from PySide6.QtCore import QBuffer, QHashSeed, QIODevice, QMarginsF, QRectF, QSize, QSizeF, QUuid
 from PySide6.QtGui import (
     QColor,
     QFontDatabase,
@@ -95,6 +95,14 @@ class Figure:
         scale = min(1, MOST_POINTS / points / max(self._area.width(), self._area.height()))
         size = self._area.size() * (scale * points)
         size = QSizeF(math.ceil(round(size.width(), 3)), math.ceil(round(size.height(), 3)))
+        # Qt writes the fonts in the order of a hash table, which is otherwise seeded at random.
+        QHashSeed.setDeterministicGlobalSeed()
+        try:
+            return _without_dates(self._pdf_page(size, scale))
+        finally:
+            QHashSeed.resetRandomGlobalSeed()
+
+    def _pdf_page(self, size: QSizeF, scale: float) -> bytes:
         buffer = _opened()
         writer = QPdfWriter(buffer)
         writer.setResolution(DOTS_PER_INCH)
@@ -106,7 +114,7 @@ class Figure:
         writer.setDocumentXmpMetadata(NO_METADATA)
         writer.setDocumentId(QUuid.createUuidV5(QUuid(), self._title.encode()))
         self._paint(writer, scale)
-        return _without_dates(_bytes(buffer))
+        return _bytes(buffer)
 
     def png(self) -> bytes:
         buffer = _opened()

@@ -38,7 +38,7 @@ def install(window: MainWindow) -> None:
         "&Neighbourhood",
         neighbourhood.show_selected,
         group=2,
-        keys=["Ctrl+E"],
+        keys=["Ctrl+7"],
         tip="Show only the selected nodes and their neighbours; again to reach one arc further",
         when=lambda: document.current,
     )

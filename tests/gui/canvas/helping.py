@@ -15,10 +15,10 @@ def select(user, *names):
 def pick(menu, *path):
     """Click through an open menu and its submenus."""
     for text in path:
-        (action,) = [a for a in menu.actions() if a.text().replace("&", "").split("\t")[0] == text]
+        action = {one.text().replace("&", "").split("\t")[0]: one for one in menu.actions()}[text]
         assert action.isEnabled(), f"{text} is disabled"
         QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
-        menu = QApplication.activePopupWidget()
+        menu = action.menu() if text != path[-1] else None
     QApplication.processEvents()
 
 

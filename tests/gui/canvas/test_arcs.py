@@ -10,7 +10,7 @@ from tests.gui.driving import click_button
 
 
 def joint(network, names):
-    return Engine(network).joint(names).table
+    return Engine(network).joint({}, names).table
 
 
 def test_the_keyboard_moves_between_nodes_and_connects_them(asia):

@@ -79,13 +79,13 @@ def test_a_highlight_follows_edits(asia):
 def test_a_neighbourhood_hides_the_rest_and_leaves_the_model_alone(asia):
     before = asia.network
     select(asia, "Smoker")
-    asia.press("Ctrl+E")
+    asia.press("Ctrl+7")
     assert shown_names(asia) == {"Smoker", "Lung cancer", "Bronchitis"}
     assert len(asia.canvas.items_shown.arcs) == 2
     was = asia.title("Smoker")
     asia.drag(was, was + QPoint(50, 0))
     assert asia.title("Smoker") == was + QPoint(50, 0)
-    asia.press("Ctrl+E")
+    asia.press("Ctrl+7")
     assert shown_names(asia) == {"Smoker", "Lung cancer", "Bronchitis", "Either", "Dyspnoea"}
     asia.press("Ctrl+A")
     assert set(asia.document.selected_names) == shown_names(asia)
