@@ -9,7 +9,7 @@ from ..model import BNError
 from .document import Document
 from .theme import icon as load_icon
 
-MENUS = ("&File", "&Edit", "&View", "&Network", "&Query", "&Learn", "&Help")
+MENUS = ("&File", "&Edit", "&View", "&Network", "&Table", "&Query", "&Learn", "&Help")
 Key = str | QKeySequence.StandardKey
 
 

@@ -25,7 +25,6 @@ def install(window: MainWindow) -> None:
     table.wanted.connect(lambda: _bring_forward(window))
     table.view.left.connect(window.canvas.setFocus)
     window.inspector.node_rows.addWidget(KindRow(window.document))
-    commands.submenu("Tabl&e", menu="Network", group=8)
 
     def add(key: str, text: str, run: Callable[[], object], group: int, *keys: str) -> QAction:
         def in_view() -> None:
