@@ -65,6 +65,8 @@ def paint_name(painter: QPainter, item: NodeItem, look: NodeLook, zoom: float) -
     painter.scale(1 / zoom, 1 / zoom)
     box = QRectF(item.geometry.box.topLeft() * zoom, item.geometry.box.size() * zoom)
     _paint_box(painter, box, look.outline, 3)
+    if box.height() < NAME_SIZES[-1]:
+        return
     room = box.adjusted(1, 0, -1, 0)
     largest = max(round(NAME_SIZE_AT_ZOOM * zoom), 8)
     size, lines = _name_lines(item.title, room.width(), room.height(), largest)

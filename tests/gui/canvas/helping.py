@@ -13,11 +13,13 @@ def select(user, *names):
 
 
 def pick(menu, *path):
-    """Click through an open menu and its submenus."""
+    """Go through an open menu and its submenus with Enter, which needs no wait for a submenu."""
     for text in path:
         action = {one.text().replace("&", "").split("\t")[0]: one for one in menu.actions()}[text]
         assert action.isEnabled(), f"{text} is disabled"
-        QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+        assert menu.isVisible(), f"the menu with {text} did not open"
+        menu.setActiveAction(action)
+        QTest.keyClick(menu, Qt.Key.Key_Return)
         menu = action.menu() if text != path[-1] else None
     QApplication.processEvents()
 
