@@ -44,7 +44,7 @@ def marginals(context: Context, targets: Sequence[str]) -> Report:
         ticks = " Each tick is the value without evidence." if priors else ""
         headers = ["Variable", "State", "Probability"]
         return Report(summary=f"Exact.{ticks}", headers=headers, rows=rows)
-    headers = ["Variable", "State", "Probability (approximate)", "Standard error"]
+    headers = ["Variable", "State", "Approximate", "Standard error"]
     return Report(summary=f"{approximation(answer)}.", look="warning", headers=headers, rows=rows)
 
 

@@ -38,7 +38,7 @@ class ExplainTab(LivePanel):
             switch.setChecked(number == FINDINGS)
             switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             self.views.addButton(switch, number)
-        self.target, self.state = VariableBox(document, "Target"), short_box("Target's state", 7)
+        self.target, self.state = VariableBox(document, "Target"), short_box("Target's state", 10)
         self.spread = QSpinBox(minimum=1, maximum=99, value=10, prefix="Entries ±", suffix="%")
         named(self.spread, "Spread").setToolTip(
             "How far each entry moves, as a share of its distance from 0 or 1"

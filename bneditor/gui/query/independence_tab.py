@@ -29,7 +29,7 @@ class IndependenceTab(LivePanel):
         self.by_arcs = Summary(self.inquire(self._pose_arcs, "independence"), wrap=True)
         self.by_tables = Summary(self.inquire(self._pose_tables), wrap=True)
         self._caveat = label(look="warning", wrap=True)
-        self._caveat.setText("Z leaves out likelihoods, excluded states and interventions.")
+        self._caveat.setText("Both answers ignore likelihoods, excluded states and interventions.")
         words = (label(text) for text in ("Is X", "independent of Y", "given Z"))
         sets = self.first, self.second, self.given
         top = row(*(part for pair in zip(words, sets, strict=True) for part in pair), self.observed)

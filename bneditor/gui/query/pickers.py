@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QObject, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
@@ -37,6 +37,7 @@ def _shortened(box: QComboBox, letters: int) -> QComboBox:
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(letters)
     box.setMaxVisibleItems(16)
+    box.view().setMinimumWidth(16 * letters)
     return box
 
 
@@ -224,7 +225,8 @@ class VariableSet(QPushButton):
         self._empty = empty
         self.checklist = VariableChecklist(document, name)
         self._popup = QFrame(self, Qt.WindowType.Popup)
-        self._popup.setFrameShape(QFrame.Shape.StyledPanel)
+        self._popup.setFrameShape(QFrame.Shape.Box)
+        self._popup.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self._popup.setLayout(column(self.checklist, margin=8))
         self._names = ElidedLabel()
         self.setLayout(row(4, self._names, margin=4))

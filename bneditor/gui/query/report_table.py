@@ -31,7 +31,9 @@ Index = QModelIndex | QPersistentModelIndex
 Align, Role = Qt.AlignmentFlag, Qt.ItemDataRole
 TOP = QModelIndex()
 PADDING = 8
-LEAST_BAR_WIDTH = 70
+LEAST_TRACK_WIDTH = 16
+ROOM_FOR_BARS = 70
+LEAST_TEXT_WIDTH = 170
 MOST_TITLE_WIDTH = 220
 ROWS_MEASURED = 150
 
@@ -83,9 +85,9 @@ class _Painter(QStyledItemDelegate):
         painter.setPen(QColor(theme.text))
         side = Align.AlignRight if isinstance(cell, Figure) else Align.AlignLeft
         painter.drawText(area, side | Align.AlignVCenter, text)
-        if isinstance(cell, Figure) and cell.bars:
-            room = self._table.text_widths[index.column()] + PADDING
-            _paint_bars(painter, area.adjusted(0, 6, -room, -6), cell)
+        track = area.adjusted(0, 6, -self._table.beside_bars, -6)
+        if isinstance(cell, Figure) and cell.bars and track.width() >= LEAST_TRACK_WIDTH:
+            _paint_bars(painter, track, cell)
         painter.restore()
 
 
@@ -108,7 +110,10 @@ class ReportTable(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.stale = False
-        self.text_widths: list[int] = []
+        self.beside_bars = 0
+        self._widths: list[int] = []
+        self._with_bars: list[int] = []
+        self._with_text: list[int] = []
         self._model = _Model(self)
         self.setModel(self._model)
         self.setItemDelegate(_Painter(self))
@@ -120,6 +125,7 @@ class ReportTable(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.horizontalHeader().setMinimumSectionSize(1)
         self.horizontalHeader().setSectionsClickable(False)
         self.horizontalHeader().setHighlightSections(False)
         named(self, name).clicked.connect(self._follow)
@@ -138,7 +144,7 @@ class ReportTable(QTableView):
             self._model.report = report
             self._model.titles = [self._shortened(title) for title in report.headers]
             self._model.endResetModel()
-            self.text_widths = [self._text_width(at) for at in range(len(report.headers))]
+            self._measure()
             self._fit_columns()
             if same and current >= 0:
                 self.setCurrentIndex(self._model.index(current, 0))
@@ -194,31 +200,36 @@ class ReportTable(QTableView):
         spaced = rows[:: len(rows) // ROWS_MEASURED + 1]
         return [row[column] for row in (*rows[:20], *spaced, *rows[-2:])]
 
-    def _text_width(self, column: int) -> int:
-        texts = set(map(shown_text, self._sample(column)))
-        return max(map(self.fontMetrics().horizontalAdvance, texts), default=0) + 2
+    def _measure(self) -> None:
+        """Columns with bars are alike, so that their bars share a scale."""
+        samples = [self._sample(column) for column in range(len(self.report.headers))]
+        self._with_text = [at for at, cells in enumerate(samples) if isinstance(cells[0], str)]
+        self._with_bars = [
+            at
+            for at, cells in enumerate(samples)
+            if any(isinstance(cell, Figure) and cell.bars for cell in cells)
+        ]
+        advance, header = self.fontMetrics().horizontalAdvance, self.horizontalHeader()
+        texts = [max(map(advance, set(map(shown_text, cells)))) + 2 for cells in samples]
+        self.beside_bars = max((texts[at] for at in self._with_bars), default=0) + PADDING
+        self._widths = [
+            max(text + 2 * PADDING, 0 if header.isHidden() else header.sectionSizeHint(at))
+            for at, text in enumerate(texts)
+        ]
+        widest = max((self._widths[at] for at in self._with_bars), default=0)
+        for at in self._with_bars:
+            self._widths[at] = widest
 
     def _fit_columns(self) -> None:
-        """Bars take the room that is left over; long text gives way when there is too little."""
-        widths, with_bars, with_text = [], [], []
-        for column, text_width in enumerate(self.text_widths):
-            cells = self._sample(column)
-            if any(isinstance(cell, Figure) and cell.bars for cell in cells):
-                with_bars.append(column)
-                text_width += LEAST_BAR_WIDTH
-            elif cells and isinstance(cells[0], str):
-                with_text.append(column)
-            header = self.horizontalHeader()
-            title = 0 if header.isHidden() else header.sectionSizeHint(column)
-            widths.append(max(text_width + 2 * PADDING, title))
-        if not widths:
+        """Bars take the room that is left over, and the longest text gives way to leave some."""
+        if not (widths := list(self._widths)):
             return
         room = self.viewport().width()
-        if with_text:
-            longest = max(with_text, key=widths.__getitem__)
-            free = room - sum(widths) + widths[longest] - (60 if with_bars else 0)
-            widths[longest] = min(widths[longest], max(free, 170))
-        growing = with_bars or with_text[-1:] or [len(widths) - 1]
+        if self._with_text:
+            longest = max(self._with_text, key=widths.__getitem__)
+            free = room - sum(widths) + widths[longest] - (ROOM_FOR_BARS if self._with_bars else 0)
+            widths[longest] = min(widths[longest], max(free, LEAST_TEXT_WIDTH))
+        growing = self._with_bars or self._with_text[-1:] or [len(widths) - 1]
         extra = max(room - sum(widths), 0) // len(growing)
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width + extra * (column in growing))

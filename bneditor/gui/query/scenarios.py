@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from ...model import ModelError, Network, edits
+from ...model import edits
 from ...model.evidence import describe_finding
 from ...model.wording import counted, listed, quoted
 from .. import prompts
@@ -38,13 +38,6 @@ def save_scenario(parent: QWidget, document: Document) -> None:
 
 def apply_scenario(document: Document, title: str) -> None:
     document.set_evidence(document.network.scenarios[title])
-
-
-def _renamed(network: Network, old: str, new: str) -> Network:
-    if new in network.scenarios:
-        raise ModelError(f"there is already a scenario called {quoted(new)}")
-    saved = {new if title == old else title: one for title, one in network.scenarios.items()}
-    return network.with_details(scenarios=saved)
 
 
 class ScenariosTab(LivePanel):
@@ -127,7 +120,7 @@ class ScenariosTab(LivePanel):
         old = self._title
         new = prompts.ask_text(self, "New name of the scenario", start=old)
         if new is not None and new != old:
-            self.document.edit("Rename Scenario", lambda network: _renamed(network, old, new))
+            self.document.edit("Rename Scenario", lambda n: edits.rename_scenario(n, old, new))
 
     def _delete(self) -> None:
         self.document.edit("Delete Scenario", partial(edits.remove_scenario, title=self._title))

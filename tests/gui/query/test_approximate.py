@@ -63,7 +63,7 @@ def test_every_approximate_number_is_marked_and_has_its_error(asia):
     asia.press("Ctrl+K")
     dialog = asia.dialog(QueryDialog)
     header, first, _ = asia.rows(dialog.answers.view)
-    assert header[2:] == ["Probability (approximate)", "Standard error"]
+    assert header[2:] == ["Approximate", "Standard error"]
     assert first[2] == f"≈ {asia.bars('Smoker')[0]:.4g}"
     assert "effective sample size" in dialog.answers.view.summary.text.text()
 

@@ -33,9 +33,9 @@ def test_it_follows_the_selection_and_the_findings(asia):
     }
     asia.observe("Lung cancer", "no")
     assert "Lung cancer" in stops(asia)
-    assert "leaves out" not in visible_text(asia.tab)
+    assert "ignore" not in visible_text(asia.tab)
     asia.document.set_finding("Dyspnoea", Likelihood((1, 2)))
-    assert "leaves out likelihoods" in visible_text(asia.tab)
+    assert "ignore likelihoods" in visible_text(asia.tab)
 
 
 def test_sets_are_chosen_by_keyboard_and_never_overlap(asia):
