@@ -1,5 +1,6 @@
 """Keeps every node's posterior up to date with the document, in a worker thread."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -11,9 +12,13 @@ from ..inference.exact import DEFAULT_MEMORY_BUDGET
 from ..model import BNError, Evidence, ImpossibleEvidenceError, Network
 from ..model.arrays import Floats
 from ..model.changes import changes
-from ..model.progress import Progress, silent
+from ..model.progress import Progress, Step, silent
 from .document import Document
 from .jobs import ThreadJob
+
+# Planning for a large network holds the interpreter's lock, so the edit is painted first.
+MANY_VARIABLES = 200
+FRAME_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -117,10 +122,18 @@ class Beliefs(QObject):
         network, evidence, reader = self._document.network, self._document.evidence, self._reader
         if self._already_asked(network, evidence):
             return
+        edited = self._asked is not None and changes(self._asked[0], network).distribution
         self._asked = network, evidence
         if not network:
             self.reading = None
-        self._job.start(lambda progress: reader.read(network, evidence, progress))
+
+        def work(progress: Progress) -> Reading:
+            if edited and len(network) > MANY_VARIABLES:
+                time.sleep(FRAME_SECONDS)
+                progress(Step("Updating", 0))  # stops here if overtaken meanwhile
+            return reader.read(network, evidence, progress)
+
+        self._job.start(work)
         self.changed.emit()
 
     def _already_asked(self, network: Network, evidence: Evidence) -> bool:
