@@ -130,11 +130,19 @@ class Looks:
             approximate=reading is not None and not reading.answer.exact,
             finding=finding,
             tone=self.marks.nodes.get(node.id),
-            badge=self.marks.badges.get(node.id, ""),
+            badge=self._badge(node, stressed),
             problem=self._problem(node),
             stressed_state=stressed,
             hovered_state=hovered[1] if hovered and hovered[0] == node.id else None,
         )
+
+    def _badge(self, node: Node, stressed: int | None) -> str:
+        """A compact node has no row to stress, so it names the state."""
+        parts = [self.marks.badges.get(node.id, "")]
+        compact = self.network.diagram.style(node.id).compact
+        if compact and stressed is not None and stressed < len(node.states):
+            parts.insert(0, node.states[stressed])
+        return " · ".join(filter(None, parts))
 
     def _problem(self, node: Node) -> Literal["unfilled", "unfinished"] | None:
         if self.drafts is None:

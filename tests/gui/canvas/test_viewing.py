@@ -199,3 +199,9 @@ def test_a_fitted_network_makes_room_for_legends(asia):
         asia.document.set_marks(layer, Marks(legend=f"Legend {layer}"))
     bottom = asia.canvas.to_view(asia.canvas.items_shown.bounds()).bottom()
     assert bottom < asia.canvas.legend.geometry().top()
+
+
+def test_a_compact_node_names_its_stressed_state(asia):
+    asia.press("Ctrl+Shift+B")
+    asia.document.set_marks("test", Marks(states={asia.network["Either"].id: 1}))
+    assert asia.canvas.items_shown.look_of(asia.network["Either"]).badge == "no"
