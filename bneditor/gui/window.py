@@ -68,6 +68,8 @@ class MainWindow(QMainWindow):
 
         self._summary, zoom = label(look="muted"), label("100%", "muted")
         self.statusBar().addWidget(self._summary)
+        self.inference_status = label(look="muted")
+        self.statusBar().addPermanentWidget(self.inference_status)
         self.statusBar().addPermanentWidget(zoom)
         self.statusBar().setSizeGripEnabled(False)
         self.canvas.zoomed.connect(lambda scale: zoom.setText(f"{scale:.0%}"))

@@ -9,7 +9,7 @@ import numpy as np
 from ..model import Caption, ModelError, Network
 from ..model.arrays import Floats
 from ..model.diagram import Point
-from .sizes import PADDING, TITLE_LINE, Size, node_sizes, text_width
+from .sizes import PADDING, TITLE_LINE, Size, caption_lines, node_sizes, text_width
 
 # The least room that is left between boxes that we place.
 CLEARANCE = 20.0
@@ -51,7 +51,7 @@ def placed_boxes(network: Network, sizes: Mapping[str, Size]) -> dict[str, Box]:
 
 
 def caption_box(caption: Caption) -> Box:
-    lines = caption.text.splitlines() or [""]
+    lines = caption_lines(caption.text)
     width = max(map(text_width, lines)) + PADDING
     return Box(*caption.position, width, TITLE_LINE * len(lines) + PADDING)
 

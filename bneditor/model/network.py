@@ -77,7 +77,7 @@ class Network:
         nodes = self._nodes
         return tuple((nodes[p].name, node.name) for node in self.nodes for p in node.parent_ids)
 
-    @property
+    @cached_property
     def parameter_count(self) -> int:
         return sum(node.parameter_count for node in self.nodes)
 

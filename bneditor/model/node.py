@@ -82,7 +82,7 @@ class Node(ArrayValue):
 
     @property
     def parameter_count(self) -> int:
-        return len(self.rows) * (len(self.states) - 1)
+        return self.table.size - self.table.size // len(self.states)
 
     def state_index(self, state: str) -> int:
         if state in self.states:

@@ -17,9 +17,11 @@ GESTURES = {
         ("Add a node", "Double-click the background"),
         ("Draw an arc", "Drag from a node's edge"),
         ("Rename a node", "Double-click its name"),
-        ("Set or clear a finding", "Click a state"),
-        ("Rule out a state", "Alt+click it"),
+        ("Set or clear a finding", "Click a state, or press 1 to 9"),
+        ("Rule out a state", "Alt+click it, or press Alt+1 to Alt+9"),
         ("Select several", "Drag on the background, or Shift+click"),
+        ("Go to the next node", "Ctrl+arrow keys; with Shift, add it"),
+        ("Open the context menu", "Right-click, Menu, or Shift+F10"),
         ("Nudge the selection", "Arrow keys"),
         ("Pan", "Scroll, middle-drag, or Space+drag"),
         ("Zoom", "Ctrl+scroll, or pinch"),
@@ -28,7 +30,14 @@ GESTURES = {
     "Table": (
         ("Enter a number", "Type 0.3, 0,3, 30% or 1/3"),
         ("Next cell, next row", "Tab, Enter"),
+        ("Give a cell the rest of its row", "Type ="),
+        ("Enter in every selected cell", "Ctrl+Enter"),
         ("Select a range", "Drag, or Shift+arrow keys"),
+        ("Select rows, columns", "Shift+Space, Ctrl+Space"),
+        ("Fill down", "Ctrl+D"),
+        ("Copy with headers", "Ctrl+Shift+C"),
+        ("Reorder or filter parents", "Drag or click a header, or Alt+Down"),
+        ("Back to the canvas", "Esc"),
     ),
 }
 

@@ -1,6 +1,7 @@
 """The list of variables, with a search field."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import (
@@ -34,6 +35,7 @@ FINDING = Qt.ItemDataRole.UserRole
 ROOT = QModelIndex()
 
 
+@lru_cache(maxsize=2**17)
 def _natural(name: str) -> str:
     """Sorts X2 before X10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold())

@@ -1,0 +1,179 @@
+"""A few thousand random clicks, drags, keys and menu commands must leave everything consistent."""
+
+import os
+import random
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QMenu,
+    QPushButton,
+)
+
+from bneditor.gui import application
+from bneditor.inference import Engine
+from bneditor.model import ImpossibleEvidenceError
+from tests.gui.driving import LEFT, PLAIN
+
+STEPS = int(os.environ.get("WALK_STEPS", 1000))
+SEEDS = [int(seed) for seed in os.environ.get("WALK_SEEDS", "1 2 3").split()]
+TEXTS = ["0.25", "1/3", "40%", "0", "1", "=", "7", "x", "<b>x</b>", "=1+1", 'a"; }', "Either", ""]
+KEYS = [
+    "Escape",
+    "Delete",
+    "Tab",
+    "Return",
+    "Left",
+    "Down",
+    "Ctrl+Right",
+    "Shift+Down",
+    "1",
+    "Alt+2",
+]
+# These leave the window, or take long and have walks of their own.
+LEFT_OUT = ("new", "open", "close", "quit", "example", "theme", "learn", "check", "template")
+MOST_NODES = 14
+
+
+class Walk:
+    def __init__(self, user, seed):
+        self.user, self.window, self.random = user, user.window, random.Random(seed)
+        self.moves = [
+            *[self.click_node, self.click_state, self.draw_arc, self.type_in_grid] * 3,
+            *[self.command] * 7,
+            *[self.drag_node, self.drag_anywhere, self.double_click, self.key, self.type] * 1,
+            *[self.press_button] * 3,
+            self.context_menu,
+            lambda: user.press(self.random.choice(["Ctrl+Z", "Ctrl+Z", "Ctrl+Y"])),
+        ]
+
+    def step(self):
+        if len(self.user.network) > MOST_NODES:
+            self.user.document.undo()
+        self.random.choice(self.moves if self.shown() else [self.double_click, self.command])()
+        QApplication.processEvents()
+        for popup in QApplication.topLevelWidgets():
+            if isinstance(popup, QMenu) and popup.isVisible():
+                self.choose_from(popup)
+        for other in QApplication.topLevelWidgets():
+            if isinstance(other, QDialog) and other.isVisible():
+                other.close()
+        for other in application.windows[1:]:
+            other.close_guards.clear()
+            other.close()
+        self.user.activate()
+
+    def answer(self, dialog):
+        buttons = [b for b in dialog.findChildren(QPushButton) if b.isVisible() and b.isEnabled()]
+        if buttons and not isinstance(dialog, QFileDialog):
+            QTest.mouseClick(self.random.choice(buttons), LEFT)
+        dialog.reject()
+
+    def shown(self):
+        return [item.node.name for item in self.user.canvas.items_shown.shown]
+
+    def name(self):
+        return self.random.choice(self.shown())
+
+    def anywhere(self):
+        size = self.user.canvas.viewport().size()
+        return QPoint(self.random.randint(1, size.width()), self.random.randint(1, size.height()))
+
+    def click_node(self):
+        modifier = self.random.choice([PLAIN, PLAIN, Qt.KeyboardModifier.ShiftModifier])
+        self.user.click(self.user.title(self.name()), modifier)
+
+    def click_state(self):
+        name = self.name()
+        self.user.click(self.user.state(name, self.random.choice(self.user.network[name].states)))
+
+    def draw_arc(self):
+        self.user.drag(self.user.edge(self.name()), self.user.title(self.name()))
+
+    def drag_node(self):
+        self.user.drag(self.user.title(self.name()), self.anywhere())
+
+    def drag_anywhere(self):
+        self.user.drag(self.anywhere(), self.anywhere())
+
+    def double_click(self):
+        self.user.double_click(self.anywhere())
+        self.type()
+
+    def key(self):
+        self.user.press(self.random.choice(KEYS))
+
+    def type(self):
+        self.user.type(self.random.choice(TEXTS) + self.random.choice(["\n", "\t", ""]))
+
+    def type_in_grid(self):
+        view = self.window.table.view
+        if view.isVisible():
+            area = view.viewport().rect()
+            at = QPoint(self.random.randint(1, area.width() + 1), self.random.randint(1, 100))
+            QTest.mouseClick(view.viewport(), LEFT, PLAIN, at)
+            self.type()
+
+    def command(self):
+        keys = [key for key in self.window.commands if not key.startswith(LEFT_OUT)]
+        self.window.commands[self.random.choice(keys)].trigger()
+
+    def press_button(self):
+        buttons = self.window.editor.findChildren(QAbstractButton)
+        if usable := [button for button in buttons if button.isVisible() and button.isEnabled()]:
+            QTest.mouseClick(self.random.choice(usable), LEFT)
+
+    def context_menu(self):
+        self.user.canvas.open_context_menu(self.user.title(self.name()))
+
+    def choose_from(self, menu):
+        usable = [a for a in menu.actions() if a.isEnabled() and a.text() and not a.menu()]
+        if usable:
+            QTest.mouseClick(
+                menu, LEFT, PLAIN, menu.actionGeometry(self.random.choice(usable)).center()
+            )
+        for popup in QApplication.topLevelWidgets():
+            if isinstance(popup, QMenu):
+                popup.hide()
+
+
+def check_views(user):
+    user.settle()
+    network, picture = user.network, user.canvas.items_shown
+    assert {key: item.node for key, item in picture.nodes.items()} == dict(network.by_id)
+    arcs = {(network[parent].id, network[child].id) for parent, child in network.arcs}
+    assert set(picture.arcs) == {arc for arc in arcs if picture.hidden.isdisjoint(arc)}
+    for key in picture.nodes.keys() - picture.displaced.keys():
+        assert picture.nodes[key].pos().toTuple() == network.diagram.style(key).position
+    assert user.window.table.model.node is user.document.current
+    try:
+        expected = Engine(network).marginals(user.document.evidence)
+    except ImpossibleEvidenceError:
+        assert user.window.beliefs.stale
+        return
+    for name, marginal in expected.items():
+        assert user.bars(name) == pytest.approx(marginal)
+
+
+@pytest.mark.timeout(1200)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_random_walk_keeps_the_views_true_and_can_be_undone(asia, reply, seed):
+    start, walk = asia.network, Walk(asia, seed)
+    for step in range(STEPS):
+        reply.waiting[:] = [walk.answer] * 20
+        walk.step()
+        if step % 10 == 0:
+            check_views(asia)
+    reply.waiting.clear()
+    asia.window.commit_typing()
+    assert len(asia.document.history.done) > STEPS / 50
+    while asia.document.history.done:
+        asia.window.commands["undo"].trigger()
+    assert asia.network is start
+    assert not asia.document.modified
+    check_views(asia)
