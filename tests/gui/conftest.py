@@ -43,6 +43,8 @@ def window(app, qtbot, reply, tmp_path_factory, monkeypatch):
     for one in list(application.windows):
         one.close_guards.clear()
         one.close()
+    # The offscreen clipboard outlives Python, and would crash in freeing what Python gave it.
+    QApplication.clipboard().clear()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(0)
     gc.enable()

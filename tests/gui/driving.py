@@ -39,6 +39,7 @@ class Replies:
 
     def __init__(self):
         self.waiting, self.seen, self.unexpected = [], [], []
+        self.otherwise = None
         self._timer = QTimer(interval=5)
         self._timer.timeout.connect(self._look)
         self._timer.start()
@@ -55,11 +56,11 @@ class Replies:
         if dialog is None or dialog.property("test drives this") or not dialog.isVisible():
             return
         self.seen.append(visible_text(dialog))
-        if not self.waiting:
+        if not self.waiting and self.otherwise is None:
             self.unexpected.append(self.seen[-1])
             dialog.reject()
             return
-        reply = self.waiting.pop(0)
+        reply = self.waiting.pop(0) if self.waiting else self.otherwise
         dialog.setProperty("test drives this", True)
         # Outside this timer's call, so that a reply which opens another dialog gets its answer.
         QTimer.singleShot(0, lambda: self._reply(dialog, reply))

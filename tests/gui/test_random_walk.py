@@ -46,7 +46,7 @@ class Walk:
         self.moves = [
             *[self.click_node, self.click_state, self.draw_arc, self.type_in_grid] * 3,
             *[self.command] * 7,
-            *[self.drag_node, self.drag_anywhere, self.double_click, self.key, self.type] * 1,
+            *[self.drag_node, self.drag_anywhere, self.double_click, self.key, self.type],
             *[self.press_button] * 3,
             self.context_menu,
             lambda: user.press(self.random.choice(["Ctrl+Z", "Ctrl+Z", "Ctrl+Y"])),
@@ -57,9 +57,10 @@ class Walk:
             self.user.document.undo()
         self.random.choice(self.moves if self.shown() else [self.double_click, self.command])()
         QApplication.processEvents()
-        for popup in QApplication.topLevelWidgets():
-            if isinstance(popup, QMenu) and popup.isVisible():
-                self.choose_from(popup)
+        if isinstance(popup := QApplication.activePopupWidget(), QMenu):
+            self.choose_from(popup)
+        while popup := QApplication.activePopupWidget():
+            popup.close()
         for other in QApplication.topLevelWidgets():
             if isinstance(other, QDialog) and other.isVisible():
                 other.close()
@@ -137,9 +138,6 @@ class Walk:
             QTest.mouseClick(
                 menu, LEFT, PLAIN, menu.actionGeometry(self.random.choice(usable)).center()
             )
-        for popup in QApplication.topLevelWidgets():
-            if isinstance(popup, QMenu):
-                popup.hide()
 
 
 def check_views(user):
@@ -150,7 +148,11 @@ def check_views(user):
     assert set(picture.arcs) == {arc for arc in arcs if picture.hidden.isdisjoint(arc)}
     for key in picture.nodes.keys() - picture.displaced.keys():
         assert picture.nodes[key].pos().toTuple() == network.diagram.style(key).position
-    assert user.window.table.model.node is user.document.current
+    sheet, node = user.window.table.model.sheet, user.document.current
+    assert (sheet and sheet.node) is node
+    if sheet and sheet.table_rows and sheet.probabilities:
+        for row in set(range(len(node.rows))) - set(user.document.drafts.get(node.id, ())):
+            assert list(sheet.row(row)) == node.rows[row].tolist()
     try:
         expected = Engine(network).marginals(user.document.evidence)
     except ImpossibleEvidenceError:
@@ -164,12 +166,11 @@ def check_views(user):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_random_walk_keeps_the_views_true_and_can_be_undone(asia, reply, seed):
     start, walk = asia.network, Walk(asia, seed)
+    reply.otherwise = walk.answer
     for step in range(STEPS):
-        reply.waiting[:] = [walk.answer] * 20
         walk.step()
         if step % 10 == 0:
             check_views(asia)
-    reply.waiting.clear()
     asia.window.commit_typing()
     assert len(asia.document.history.done) > STEPS / 50
     while asia.document.history.done:

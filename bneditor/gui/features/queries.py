@@ -2,26 +2,18 @@
 
 from functools import cache, partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QWidget
-
 from ..application import windows
 from ..query.answers import approximation
 from ..query.dialog import QueryDialog
 from ..query.effort_dialog import ask_effort
 from ..query.sample_dialog import SampleDialog
-from ..widgets import label, styled
+from ..widgets import styled
 from ..window import MainWindow
 
 
 def install(window: MainWindow) -> None:
     document, beliefs = window.document, window.beliefs
-    status = label(look="muted")
-    parts = window.statusBar().findChildren(
-        QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly
-    )
-    window.statusBar().insertPermanentWidget(len(parts) - 1, status)  # before the zoom
-    beliefs.changed.connect(partial(_show_status, window, status))
+    beliefs.changed.connect(partial(_show_status, window))
     query = cache(lambda: QueryDialog(window, document, beliefs))
     sample = cache(lambda: SampleDialog(window, document, beliefs))
     add = partial(window.commands.add, menu="Query", when=lambda: document.network)
@@ -37,7 +29,7 @@ def install(window: MainWindow) -> None:
     add("effort", "Inference Se&ttings…", partial(_change_effort, window), group=8, when=None)
 
 
-def _show_status(window: MainWindow, status: QLabel) -> None:
+def _show_status(window: MainWindow) -> None:
     document, beliefs = window.document, window.beliefs
     reading, look = beliefs.reading, "muted"
     if not document.network:
@@ -56,7 +48,7 @@ def _show_status(window: MainWindow, status: QLabel) -> None:
     else:
         tick = " · the tick on each bar is the value without evidence"
         text = f"Exact{tick if document.evidence else ''}"
-    styled(status, look).setText(text)
+    styled(window.inference_status, look).setText(text)
 
 
 def _change_effort(window: MainWindow) -> None:
