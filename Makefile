@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 DATA := $(or $(XDG_DATA_HOME),$(HOME)/.local/share)
 
-.PHONY: run test lint bench desktop-entry
+.PHONY: run test lint bench check-install desktop-entry
 
 run: $(VENV)/.installed
 	@$(PYTHON) scripts/system_packages.py window
@@ -23,6 +23,10 @@ bench: $(VENV)/.installed-dev
 	$(if $(NETWORKS),,$(error Name the folder of bnlearn repository networks: make bench NETWORKS=folder))
 	@$(PYTHON) scripts/system_packages.py bench
 	$(BIN)/python -m benchmarks "$(NETWORKS)" $(ONLY)
+
+check-install:
+	@$(PYTHON) scripts/system_packages.py offscreen
+	$(PYTHON) scripts/check_install.py
 
 desktop-entry: $(VENV)/.installed
 	install -Dm644 bneditor/resources/icons/bneditor.svg "$(DATA)/icons/hicolor/scalable/apps/bneditor.svg"

@@ -88,6 +88,7 @@ def test_losses_are_shown_before_saving(user, saved, reply):
 
 def test_export_writes_a_portable_copy_and_leaves_the_document(asia, reply, qtbot, tmp_path):
     def export(dialog):
+        assert "would refuse" in visible_text(dialog)
         click_button(dialog, "Portable names, which pyAgrum, pgmpy and bnlearn all accept")
         qtbot.waitUntil(dialog.export_button.isEnabled)
         assert "Lung cancer" in visible_text(dialog)

@@ -6,13 +6,23 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QPlainTextEdit
 from ...formats.format import Format
 from ...formats.registry import FORMATS
 from ...formats.saving import Prepared, prepare, store
-from ...model import BNError
+from ...model import BNError, Network
 from .. import prompts
 from ..jobs import ThreadJob
 from ..opening import filter_of
 from ..saving import may_leave_drafts, suggested_path
 from ..widgets import button, column, label, named, row, sentence, styled
 from ..window import MainWindow
+
+
+def _has_awkward_names(network: Network, form: Format) -> bool:
+    """Whether the portable choice would write any name differently."""
+    usual, strict = form.naming, form.portable_naming
+    if usual is None or strict is None:
+        return False
+    return usual.variables(network.names) != strict.variables(network.names) or any(
+        usual.states(node.states) != strict.states(node.states) for node in network.nodes
+    )
 
 
 class ExportDialog(QDialog):
@@ -29,6 +39,7 @@ class ExportDialog(QDialog):
             max(self.formats.findData(QSettings().value("export", "bif")), 0)
         )
         self.portable = QCheckBox("&Portable names, which pyAgrum, pgmpy and bnlearn all accept")
+        self.advice = label("Some of these tools would refuse this model's names.", "warning")
         self.verdict = label(wrap=True)
         self.losses = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "What changes")
         self.losses.setPlaceholderText("Nothing is lost or renamed.")
@@ -36,8 +47,9 @@ class ExportDialog(QDialog):
         self.export_button.setDefault(True)
         buttons = row(None, button("Cancel", self.reject), self.export_button)
         choice = row(label("Format"), self.formats, None)
+        report = self.verdict, self.losses
         self.setLayout(
-            column(choice, self.portable, self.verdict, self.losses, buttons, spacing=10, margin=16)
+            column(choice, self.portable, self.advice, *report, buttons, spacing=10, margin=16)
         )
         self.resize(560, 360)
         self._job = ThreadJob(self)
@@ -55,6 +67,7 @@ class ExportDialog(QDialog):
     def _prepare(self) -> None:
         network, key = self._window.document.network, self._format.key
         portable, self._prepared = self.portable.isChecked(), None
+        self.advice.setVisible(not portable and _has_awkward_names(network, self._format))
         self.export_button.setEnabled(False)
         self.losses.setPlainText("…")
         styled(self.verdict, "muted").setText("Writing and reading back…")
