@@ -2,34 +2,23 @@
 
 import math
 import re
-from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
-
-from ..model import Caption, Deterministic, FileError, Likelihood, ModelError, TooLargeError
-from ..model.arrays import Floats
+from ..model import Caption, FileError, Likelihood, ModelError, TooLargeError
+from .dne_tables import functable, index_in, probs
 from .dne_writing import CAPTION_KIND, COLOUR_SET, holds_property, level_words, lines
 from .format import Format
 from .names import Naming
-from .numbers import (
-    child_fastest,
-    deterministic,
-    exactly,
-    intervals,
-    lines_of_rows,
-    number,
-    point,
-    without_brackets,
-)
-from .scanner import Scanner, items, limit_declarations, unquote, without_comments
+from .numbers import intervals, number, point
+from .scanner import STRING, Scanner, items, limit_declarations, unquote, without_comments
 from .sheet import Annotated, Entry, Fill, Sheet, is_ours, refuse_kind
 
 _NET = re.compile(r"bnet\s++(\w++)\s*+\{")
 _HEAD = re.compile(r"(\w++)\s*+=|(define\s++)?(\w++)\s*+(\w*+)\s*+(?:\(([\w\s,]*+)\)\s*+)?\{", re.S)
 _COLOUR = re.compile(r"0x(?:00)?([0-9a-f]{6})", re.I)
+_SLOT = re.compile(rf'[(,]\s*+({STRING}|[^\s,()"]*+)')
 # Netica works these out again, and they would be false after an edit.
 _DERIVED = {"belief", "ElimOrder"}
 # Inheritance lets a short file stand for a long one; this bounds the characters that it adds.
@@ -79,7 +68,7 @@ def parse(text: str) -> Sheet:
     for part in net.inside():
         if part.name is not None and part.key == "define":
             classes.defined[part.name] = classes.fields_of(part)
-        elif part.name is not None and part.key == "node":
+        elif part.name is not None and part.key in ("node", "param"):
             _read_node(sheet, part, classes.fields_of(part))
         else:
             rest[part.title] = part
@@ -139,11 +128,13 @@ def _keep(holder: Annotated, fields: dict[str, _Part]) -> None:
 
 def _read_node(sheet: Sheet, node: _Part, fields: dict[str, _Part]) -> None:
     name, kind = node.name or "", _raw(fields, "kind") or "NATURE"
-    centre = point(_raw(_block(fields, "visual"), "center"))
-    title = _text(fields, "title")
+    visual = _block(fields, "visual")
+    centre, title = point(_raw(visual, "center")), _text(fields, "title")
     if kind in (CAPTION_KIND, "ASSUME"):
-        if title and centre and "value" not in fields and "states" not in fields:
+        if title and centre and not fields.keys() & {"value", "states", "levels", "equation"}:
             sheet.captions.append(Caption(title, centre))
+            if _text(fields, "comment") or "font" in visual:
+                sheet.unkept.add("the comments and fonts of titles")
         else:  # a parameter of equations
             sheet.keep(node.title, f"{{{node.text}}}")
         return
@@ -154,11 +145,15 @@ def _read_node(sheet: Sheet, node: _Part, fields: dict[str, _Part]) -> None:
     label = "" if title == name else title
     entry = Entry(name=name, label=label, position=centre, line=node.line)
     entry.notes = _text(fields, "comment")
+    # A straight link has two points, which Netica works out from the nodes.
+    if any(len(items(_raw(p.fields(), "path"))) > 4 for p in visual.values() if p.key == "link"):
+        sheet.unkept.add("the bends in links")
     _read_states(entry, fields)
+    sheet.name_blank_states(entry)
     sheet.declare(entry)
     _read_finding(sheet, entry, fields)
     parents = items(_raw(fields, "parents"))
-    sheet.promise_table(name, parents, node.line, _table(entry, fields))
+    sheet.promise_table(name, parents, node.line, _table(sheet, entry, fields))
     _keep(entry, fields)
 
 
@@ -175,8 +170,8 @@ def _read_states(entry: Entry, fields: dict[str, _Part]) -> None:
         entry.bounds = intervals(levels) if continuous else tuple((at, at) for at in levels)
     if continuous:
         words = [f"{low} to {high}" for low, high in pairwise(words)]
-    titles = items(fields["statetitles"].text) if "statetitles" in fields else []
-    states = states or (titles if all(titles) else []) or words
+    titles = _slots(fields["statetitles"].text) if "statetitles" in fields else []
+    states = states or (titles if all(titles) else []) or words or titles
     if not states and re.fullmatch("[0-9]{1,4}", count):
         states = [f"state{index}" for index in range(int(count))]
     if entry.bounds and len(entry.bounds) != len(states):
@@ -184,59 +179,30 @@ def _read_states(entry: Entry, fields: dict[str, _Part]) -> None:
     entry.states = tuple(states)
 
 
-def _index_in(entry: Entry) -> Callable[[str], int | None]:
-    """A state is given by its name, as #index, or by a number within its levels."""
-    named = {word: i for i, state in enumerate(entry.states) for word in (state, f"#{i}")}
-    ranges = sorted((low, high, i) for i, (low, high) in enumerate(entry.bounds or ()))
-
-    def index_of(word: str) -> int | None:
-        if word in named or (value := number(word)) is None:
-            return named.get(word)
-        below = bisect_right(ranges, value, key=lambda each: each[0])
-        return ranges[below - 1][2] if below and value <= ranges[below - 1][1] else None
-
-    return index_of
+def _slots(text: str) -> list[str]:
+    """The items of a list in which a place may be left empty."""
+    return [unquote(item) for item in _SLOT.findall(text)] if items(text) else []
 
 
 def _read_finding(sheet: Sheet, entry: Entry, fields: dict[str, _Part]) -> None:
     value = _raw(fields, "value")
     word, weights = _raw(fields, "evidence") or value, items(_raw(fields, "likelihood"))
-    if word and (index := _index_in(entry)(word)) is not None:
+    if word and (index := index_in(entry)(word)) is not None:
         sheet.observe(entry.name, entry.states[index])
     elif word or weights:
         known = tuple(weight for weight in map(number, weights) if weight is not None)
         sheet.observe(entry.name, Likelihood(known))
 
 
-def _table(entry: Entry, fields: dict[str, _Part]) -> Fill:
-    chance, probs, results = (
-        _raw(fields, "chance"),
-        fields.pop("probs", None),
-        fields.pop("functable", None),
-    )
-    if results and not probs:
-        return deterministic(items(results.text), _index_in(entry), results.line)
-    if not probs:
-        advice = "; have Netica turn its equation into one" if "equation" in fields else ""
-        raise ModelError(f"the variable {entry.name} has no table{advice}", line=entry.line)
-    text, line = without_brackets(probs.text), probs.line
-
-    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
-        rows, size = math.prod(shape[:-1]), shape[-1]
-        values = exactly(text, (rows * size, rows * (size - 1)), f"the table of {entry.name}", line)
-        if values.size == rows * size:
-            entry.line_of_row = lines_of_rows(text, size, line)
-        elif size > 1 and probs.text.count(")") < rows:
-            return child_fastest(text, line)(entry, shape)
-        else:  # old files leave out the last probability of each row
-            given = values.reshape(rows, size - 1)
-            with np.errstate(all="ignore"):
-                values = np.column_stack([given, np.maximum(1 - given.sum(axis=1), 0).round(15)])
-        if chance == "DETERMIN" and ((values == 0) | (values == 1)).all():
-            entry.definition = Deterministic()
-        return values.reshape(shape)
-
-    return fill
+def _table(sheet: Sheet, entry: Entry, fields: dict[str, _Part]) -> Fill:
+    determined = _raw(fields, "chance") == "DETERMIN"
+    numbers, results = fields.pop("probs", None), fields.pop("functable", None)
+    if numbers:
+        return probs(sheet, numbers.text, numbers.line, determined)
+    if results:
+        return functable(sheet, results.text, results.line)
+    advice = "; have Netica turn its equation into one" if "equation" in fields else ""
+    raise ModelError(f"the variable {entry.name} has no table{advice}", line=entry.line)
 
 
 def _read_node_sets(sheet: Sheet, fields: dict[str, _Part]) -> None:
@@ -246,7 +212,8 @@ def _read_node_sets(sheet: Sheet, fields: dict[str, _Part]) -> None:
     sets = [title for title, part in fields.items() if part.key == "NodeSet" and part.name]
     for title in sorted(sets, key=lambda title: rank.get(title, len(rank))):
         members = items(_raw(fields.pop(title).fields(), "Nodes"))
-        colour = _COLOUR.fullmatch(_raw(looks[title].fields(), "Color")) if title in looks else None
+        look = looks[title].fields() if title in looks else {}
+        colour = None if _raw(look, "Disabled") == "1" else _COLOUR.fullmatch(_raw(look, "Color"))
         for entry in (sheet.entries[name] for name in members if name in sheet.entries):
             entry.colour = entry.colour or (f"#{colour[1].lower()}" if colour else None)
             if not COLOUR_SET.search(title):
@@ -264,7 +231,9 @@ DNE = Format(
     naming=Naming(_NAME, _NAME),
     portable_naming=Naming(_NAME, _NAME),
     holds_property=holds_property,
-    about_names=frozenset({"statetitles", "statecomments", "inputs"}),
-    about_table=frozenset({"equation", "numcases", "fading", "EqnDirty"}),
+    about_states="statetitles|statecomments",
+    about_names="inputs",
+    about_table="equation|numcases|fading|EqnDirty",
+    derived=frozenset({"EqnDirty"}),
     implies_states=lambda node: level_words(node.states, node.bounds) is not None,
 )

@@ -1,4 +1,4 @@
-"""Microsoft's .dsc, as bnlearn and GeNIe write it. See formats/dsc.md."""
+"""Microsoft's .dsc, as MSBN, bnlearn and GeNIe write it. See formats/dsc.md."""
 
 import re
 from collections.abc import Iterator
@@ -23,10 +23,16 @@ from .scanner import (
 )
 from .sheet import OURS, Annotated, Entry, Sheet, refuse_kind
 
-_BANNER = re.compile(rf"belief\s++network\s*+({STRING}|(?!node\s)\w*+|)")
+_KINDS = "belief|diagnostic|trouble"
+# The property that keeps the first word of MSBN's own files, whose positions are in twips.
+_KIND = "network kind"
+_TWIPS_PER_PIXEL = 15
+_BANNER = re.compile(rf"({_KINDS})\s++network\s*+({STRING}|(?!node\s)\w*+|)")
 _NAME = r'[^\s{}()|;:=,"]++'
 _NODE = re.compile(rf"node\s++({_NAME})\s*+\{{")
-_PROPERTIES = re.compile(r"properties\s*+\{")
+_BLOCK = re.compile(r"(\w++)\s*+\{")
+_KEPT_BLOCKS = ("properties block", "service block")
+_ROW_LABEL = re.compile(r"\([^()]*+\)")
 _FIELD = re.compile(r"(\w++)\s*+(?:[:=]|is\b)")
 _TYPE = re.compile(r"(\w++)\s*+(?:\[\s*+(\d{1,9})\s*+\])?\s*+(?:=|choice\s++of)?(.*)", re.S)
 _PROBABILITY = re.compile(rf"probability\s*+\(\s*+({_NAME})\s*+(?:\|([^(){{}}]*+))?\)\s*+\{{")
@@ -38,7 +44,10 @@ def parse(text: str) -> Sheet:
     text = _RECORD.sub(r'\1\2 : "\3";', text) if OURS in text else text
     scanner, sheet = Scanner(without_comments(text)), Sheet()
     limit_declarations(scanner.text, "node", _NODE.pattern)
-    sheet.name = unquote(scanner.need(_BANNER, "belief network")[1])
+    kind, name = scanner.need(_BANNER, "belief network").groups()
+    sheet.name = unquote(name)
+    if kind != "belief":
+        sheet.keep(_KIND, kind)
     if scanner.skip("{") or scanner.skip(";"):
         scanner.skip("}")
     while not scanner.finished:
@@ -47,13 +56,23 @@ def parse(text: str) -> Sheet:
             _read_node(scanner, sheet, Entry(name=node[1], line=line))
         elif family := scanner.take(_PROBABILITY):
             _read_probability(scanner, sheet, family, line)
-        elif scanner.take(_PROPERTIES):
-            scanner.block("the properties")
-            sheet.repaired(line, "skipped the declarations of properties")
+        elif block := scanner.take(_BLOCK):
+            key, body = f"{block[1]} block", scanner.block(f"the {block[1]} block")
+            if key in _KEPT_BLOCKS:
+                sheet.keep(key, f"{{{body}}}")
+            else:
+                sheet.unkept.add(f"the {key}")
         else:
             key = scanner.need(_FIELD, "a node or a probability block")[1]
             sheet.keep(key, scanner.value(key))
+    scale = _scale(sheet)
+    for entry in sheet.entries.values():
+        entry.position = entry.position and (entry.position[0] / scale, entry.position[1] / scale)
     return sheet
+
+
+def _scale(sheet: Sheet) -> int:
+    return _TWIPS_PER_PIXEL if _KIND in dict(sheet.properties) else 1
 
 
 def _read_node(scanner: Scanner, sheet: Sheet, entry: Entry) -> None:
@@ -69,6 +88,7 @@ def _read_node(scanner: Scanner, sheet: Sheet, entry: Entry) -> None:
             entry.position = point(value)
         else:
             entry.keep(key, value)
+    sheet.name_blank_states(entry)
     sheet.declare(entry)
 
 
@@ -94,7 +114,17 @@ def _read_probability(scanner: Scanner, sheet: Sheet, family: re.Match[str], lin
     def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
         if "function" in body:
             raise ModelError(
-                f"the table of {entry.name} is given by a function; it needs every row", line=line
+                f"the table of {entry.name} is given by a function, such as noisy-MAX, which "
+                "tools expand in different ways; it needs every row",
+                line=line,
+            )
+        labels = _ROW_LABEL.finditer(body)
+        one, other = next(labels, None), next(labels, None)
+        if one and other and one[0] == other[0]:
+            raise ModelError(
+                f"the row {one[0]} of {entry.name} is given twice, so the order of the rows is "
+                "unknown; if GeNIe repeated the index, save the model there as .xdsl",
+                line=line,
             )
         rows = body.replace(":", " ").replace("=", " ")
         return Rows(sheet, entry, _indices(shape)).read(rows, first_line)
@@ -107,7 +137,8 @@ def _indices(shape: tuple[int, ...]) -> list[list[str]]:
 
 
 def lines(sheet: Sheet) -> Iterator[str]:
-    yield f"belief network {prose(sheet.name, sheet.portable)}"
+    kind, scale = dict(sheet.properties).get(_KIND, "belief"), _scale(sheet)
+    yield f"{kind} network {prose(sheet.name, sheet.portable)}"
     yield from _annotations(sheet, "")
     for entry in sheet.entries.values():
         yield f"node {entry.name} {{"
@@ -116,7 +147,8 @@ def lines(sheet: Sheet) -> Iterator[str]:
         states = ", ".join(map(quote, entry.states))
         yield f"  type : discrete [ {len(entry.states)} ] = {{ {states} }};"
         if entry.position:
-            yield f"  position : {pixels(entry.position)};"
+            x, y = entry.position
+            yield f"  position : {pixels((x * scale, y * scale))};"
         yield from _annotations(entry, "  ")
         yield "}"
     speller = Speller()
@@ -132,12 +164,19 @@ def lines(sheet: Sheet) -> Iterator[str]:
 
 def _annotations(holder: Annotated, indent: str) -> Iterator[str]:
     for key, value in holder.properties:
-        yield f"{indent}{key} : {value};"
+        if " " not in key:
+            yield f"{indent}{key} : {value};"
+        elif key in _KEPT_BLOCKS and isinstance(holder, Sheet):
+            yield f"{key.removesuffix(' block')}\n{value}"
     for key, value in holder.records.items():
         yield f"{indent}// {key} = {value}"
 
 
 def _holds_property(key: str, value: str) -> bool:
+    if key == _KIND:
+        return value in _KINDS.split("|")[1:]
+    if key in _KEPT_BLOCKS:
+        return value.startswith("{") and value.find("}") == len(value) - 1 and is_one_value(value)
     named = re.fullmatch(r"(?!(?:type|name|position)$)\w+", key)
     return bool(named) and is_one_value(value)
 
@@ -149,7 +188,7 @@ DSC = Format(
     key="dsc",
     title="MSBN .dsc",
     extensions=(".dsc",),
-    opening=re.compile(r"belief\s++network\b"),
+    opening=re.compile(rf"(?:{_KINDS})\s++network\b"),
     parse=parse,
     lines=lines,
     naming=Naming("[A-Za-z_][A-Za-z0-9_]*", PRINTABLE),

@@ -4,34 +4,96 @@ Some describe the states or the table (pyAgrum's `fast` even overrides the state
 edit they would make the other tool read a different model. They are kept beside a checksum.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
-from ..model import Property
+from ..model import Network, Node, Property
+from ..model.wording import listed
 from .format import Format
-from .records import names_stamp, table_stamp
-from .sheet import OURS, Annotated, Entry, is_ours
+from .records import names_stamp, states_stamp, table_stamp
+from .sheet import OURS, Annotated, Entry, Sheet, is_ours
+
+# Names a kind of thing that the original file had and the model lacks, for saving to report.
+_UNKEPT = f"{OURS}_unkept"
 
 
-def _guards(form: Format) -> Iterator[tuple[str, frozenset[str], Callable[[Entry], str]]]:
-    yield f"{OURS}_for_names", form.about_names, names_stamp
-    yield f"{OURS}_for_table", form.about_table, table_stamp
+def _guards(
+    keys: Sequence[str], form: Format
+) -> Iterator[tuple[str, list[str], Callable[[Entry], str]]]:
+    """The key of each checksum that is needed, the keys that depend on it, and how it is made."""
+    for subject, pattern, checksum in (
+        ("states", form.about_states, states_stamp),
+        ("names", form.about_names, names_stamp),
+        ("table", form.about_table, table_stamp),
+    ):
+        if pattern and (guarded := list(filter(re.compile(pattern).fullmatch, keys))):
+            yield f"{OURS}_for_{subject}", guarded, checksum
 
 
 def kept_properties(holder: Annotated, form: Format) -> tuple[Property, ...]:
     pairs = list(holder.properties)
     if pairs and isinstance(holder, Entry):
-        for marker, keys, checksum in _guards(form):
-            if any(key in keys for key, _ in holder.properties):
-                pairs.append((marker, checksum(holder)))
-    return tuple(Property(form.key, key, value) for key, value in pairs)
+        guards = _guards([key for key, _ in pairs], form)
+        pairs += [(marker, checksum(holder)) for marker, _, checksum in guards]
+    return (*(Property(form.key, *pair) for pair in pairs), *unkept_properties(holder, form))
 
 
-def written_properties(
-    properties: Sequence[Property], holder: Annotated, form: Format
-) -> list[tuple[str, str]]:
+def unkept_properties(holder: Annotated, form: Format) -> tuple[Property, ...]:
+    kinds = sorted(holder.unkept) if isinstance(holder, Sheet) else []
+    return tuple(Property(form.key, _UNKEPT, kind) for kind in kinds)
+
+
+def _outdated_keys(node: Node, entry: Entry, form: Format) -> set[str]:
+    """The keys that an edit has made false, with those of their checksums."""
+    pairs = [(kept.key, kept.value) for kept in node.properties if kept.format == form.key]
+    # A substitute for a state's name is no edit.
+    versions = (
+        [entry] if entry.states == node.states else [entry, replace(entry, states=node.states)]
+    )
+    outdated = set()
+    for marker, keys, checksum in _guards([key for key, _ in pairs], form):
+        if not any((marker, checksum(version)) in pairs for version in versions):
+            outdated |= {marker, *keys}
+    return outdated
+
+
+def add_properties(network: Network, sheet: Sheet, form: Format) -> None:
+    sheet.properties = _writable(network.properties, form)
+    for node, entry in zip(network.nodes, sheet.entries.values(), strict=True):
+        if node.properties:
+            entry.properties = _writable(node.properties, form)
+
+
+def _writable(properties: Sequence[Property], form: Format) -> list[tuple[str, str]]:
     pairs = [(kept.key, kept.value) for kept in properties if kept.format == form.key]
-    if pairs and isinstance(holder, Entry):
-        for marker, keys, checksum in _guards(form):
-            if (marker, checksum(holder)) not in pairs:
-                pairs = [pair for pair in pairs if pair[0] not in keys]
     return [pair for pair in pairs if not is_ours(pair[0]) and form.holds_property(*pair)]
+
+
+def without_lapsed(network: Network, sheet: Sheet, form: Format) -> tuple[Network, list[str]]:
+    """The network without what is outdated or was never kept, and sentences that say what."""
+    sentences, nodes = [], []
+    authored: dict[str, None] = {}
+    if unkept := [kept.value for kept in network.properties if kept.key == _UNKEPT]:
+        sentences.append(f"bneditor does not keep these from the original file: {listed(unkept)}")
+        network = network.with_details(
+            properties=[kept for kept in network.properties if kept.key != _UNKEPT]
+        )
+    for node, entry in zip(network.nodes, sheet.entries.values(), strict=True):
+        # A portable file shows none of them to other tools.
+        if node.properties and not sheet.portable and (keys := _outdated_keys(node, entry, form)):
+            gone = {p for p in node.properties if p.format == form.key and p.key in keys}
+            nodes.append(
+                replace(node, properties=tuple(p for p in node.properties if p not in gone))
+            )
+            told = [p.key for p in node.properties if p in gone and _is_authored(p, form)]
+            authored |= dict.fromkeys(f"{key} of {node.name}" for key in told)
+    if authored:
+        sentences.append(
+            f"left out {form.title} properties that no longer fit the model: {listed(authored)}"
+        )
+    return network.with_nodes(nodes) if nodes else network, sentences
+
+
+def _is_authored(kept: Property, form: Format) -> bool:
+    return bool(kept.value.strip('"')) and not is_ours(kept.key) and kept.key not in form.derived

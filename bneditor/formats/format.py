@@ -25,8 +25,12 @@ class Format:
     portable_naming: Naming | None
     # Whether another tool's (key, value) can be written as it is.
     holds_property: Callable[[str, str], bool] = lambda _key, _value: False
-    # Other tools' keys that are true only of the names, or the table, that they were read with.
-    about_names: frozenset[str] = frozenset()
-    about_table: frozenset[str] = frozenset()
+    # Patterns for other tools' keys that are true only of what they were read with: the states;
+    # the name, states and parents; the table.
+    about_states: str = ""
+    about_names: str = ""
+    about_table: str = ""
+    # Those of them that no modeller wrote, which can be left out without a word.
+    derived: frozenset[str] = frozenset()
     # Whether a variable's states are written by some other means than their names.
     implies_states: Callable[[Node], bool] = lambda _node: False

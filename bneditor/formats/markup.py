@@ -107,6 +107,13 @@ def content(element: Element) -> str:
     return element.text or ""
 
 
+def fragment(element: Element) -> str:
+    """The element as XML."""
+    from lxml import etree
+
+    return etree.tostring(element, encoding="unicode", with_tail=False)
+
+
 def texts(elements: list[Any]) -> list[str]:
     return [content(element).strip() for element in elements]
 

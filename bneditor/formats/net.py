@@ -77,7 +77,8 @@ def parse(text: str) -> Sheet:
         scanner.refuse("the end of the file, since only one class can be read")
     sheet.name = _text(attributes, "name") or (opening and opening[1]) or ""
     for interface in ("inputs", "outputs"):
-        attributes.pop(interface, None)
+        if items(_text(attributes, interface)):
+            sheet.unkept.add("the class's inputs and outputs")
     _keep_rest(sheet, attributes)
     if _points_up(sheet):
         for entry in sheet.entries.values():
@@ -126,6 +127,7 @@ def _read_node(scanner: Scanner, sheet: Sheet, line: int) -> None:
         line=line,
     )
     _read_states(entry, attributes)
+    sheet.name_blank_states(entry)
     _keep_rest(entry, attributes)
     sheet.declare(entry)
 
@@ -182,7 +184,7 @@ def _default_table(
             line=entry.line,
         )
     sheet.repaired(entry.line, f"{entry.name} has no data, so its rows are uniform and unfilled")
-    entry.unfilled = True
+    entry.unfilled = np.ones(shape[:-1], bool)
     return np.full(shape, 1 / shape[-1])
 
 
@@ -248,10 +250,8 @@ NET = Format(
         rf"(?!{_KEYWORD}$){_UNCONFUSED}{IDENTIFIER}", rf"{_UNCONFUSED}(?!.*//)[A-Za-z0-9_.+<>/-]+"
     ),
     holds_property=_holds_property,
-    about_names=frozenset({"subtype", "state_values", "HR_LinkMode"})
-    | {f"HR_State_{index}" for index in range(100)},
-    about_table=frozenset(
-        _OF_POTENTIAL + key
-        for key in ("experience", "fading", "model_nodes", "model_data", "samples_per_interval")
-    ),
+    about_states=r"subtype|state_values|HR_State_\d+",
+    about_names="HR_LinkMode|HR_LinkControlPoints",
+    about_table=rf"{_OF_POTENTIAL}(?:experience|fading|model_nodes|model_data|samples_per_interval)",
+    derived=frozenset({"HR_LinkMode", f"{_OF_POTENTIAL}samples_per_interval"}),
 )

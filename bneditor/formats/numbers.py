@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from .sheet import Entry, Fill
 
 # Text is split a piece at a time, since a list of words is many times the size of its numbers.
 _PIECE = 2**20
+# Likewise, this many numbers are spelled at a time, and about as many remembered.
+_BATCH = 2**18
 _SAMPLE = 200
 _SPACE = re.compile(r"\s")
 _WORD = re.compile(r"\S+")
@@ -198,6 +200,14 @@ class Speller(dict[float, str]):
     def rows(self, table: Floats, separator: str = " ") -> Iterator[str]:
         if table.size < _SAMPLE:
             return self._each_row(table, separator)
+        rows = table.reshape(-1, table.shape[-1])
+        step = max(1, _BATCH // rows.shape[1])
+        batches = (rows[start : start + step] for start in range(0, len(rows), step))
+        return chain.from_iterable(self._many_rows(batch, separator) for batch in batches)
+
+    def _many_rows(self, table: Floats, separator: str) -> Iterator[str]:
+        if len(self) > _BATCH:
+            self.clear()
         # Large tables repeat whole rows too, which are told apart by their bytes.
         rows = table.ravel().view(f"V{table.itemsize * table.shape[-1]}").tolist()
         distinct = dict.fromkeys(rows)

@@ -1,16 +1,22 @@
 """From a file of any format to a network."""
 
+import os
 import re
 import warnings
 
 from ..files import PathLike, decode, read_bytes
-from ..model import BNError, FileError, Network, RepairWarning
+from ..model import BNError, FileError, Network, RepairWarning, TooLargeError
 from .format import Format
 from .registry import recognise
 from .restoring import restore
 from .sheet import UNNAMED, Sheet
 
-MAX_FILE_BYTES = 256 * 2**20
+MB = 2**20
+# A file is held as bytes and as text, so this bounds what a stranger's file can cost to refuse.
+USUAL_FILE_MB = 256
+# What the setting can raise that to, and what can be saved: the XML parser stops at 2 GB.
+LARGEST_FILE_MB = 2000
+LIMIT_SETTING = "BNEDITOR_MAX_FILE_MB"
 _MOST_WARNINGS = 50
 
 # XML names its encoding. Editors leave that line as it was when they save in one of the usual
@@ -28,7 +34,7 @@ def read(path: PathLike, *, normalise: bool = False) -> Network:
     refused with a `BNError` that names the place. Rows that are far from summing to 1 raise
     `RowSumError` unless `normalise` is set, which rescales them and lists them in a warning.
     """
-    content = read_bytes(path, MAX_FILE_BYTES)
+    content = _content_of(path)
     try:
         text = text_of(content)
         del content
@@ -44,6 +50,19 @@ def read(path: PathLike, *, normalise: bool = False) -> Network:
     for repair in repairs:
         warnings.warn(repair, RepairWarning, stacklevel=2)
     return network
+
+
+def _content_of(path: PathLike) -> bytes:
+    setting = os.environ.get(LIMIT_SETTING) or str(USUAL_FILE_MB)
+    if not (re.fullmatch("[0-9]{1,9}", setting) and 1 <= int(setting) <= LARGEST_FILE_MB):
+        raise FileError(f"{LIMIT_SETTING} must be a whole number from 1 to {LARGEST_FILE_MB}")
+    try:
+        return read_bytes(path, int(setting) * MB)
+    except TooLargeError as refusal:
+        raise TooLargeError(
+            f"{refusal}; if you trust it, set the environment variable {LIMIT_SETTING} to a "
+            f"higher limit, of at most {LARGEST_FILE_MB}"
+        ) from None
 
 
 def text_of(content: bytes) -> str:

@@ -65,8 +65,12 @@ def stamp(value: object) -> str:
     return f"{zlib.crc32(encode(value).encode()):08x}"
 
 
+def states_stamp(entry: Entry) -> str:
+    return stamp(entry.states)
+
+
 def names_stamp(entry: Entry) -> str:
-    return stamp([entry.name, entry.states, entry.parents])
+    return stamp([entry.name, entry.states, entry.parents, entry.table.shape])
 
 
 def table_stamp(entry: Entry) -> str:

@@ -36,7 +36,7 @@ from ..model.diagram import PLAIN
 from ..model.evidence import checked_evidence
 from ..model.validation import check_attachments, check_name, check_variable
 from ..model.wording import quoted
-from .foreign import kept_properties
+from .foreign import kept_properties, unkept_properties
 from .format import Format
 from .recording import scenarios_stamp, with_states
 from .records import check_version, decode, stamp, table_stamp
@@ -245,18 +245,17 @@ class _Restorer:
             return stated
         recorded = tuple(Property(*parts) for parts in record[1])
         if record[0] == stamp(holder.properties):
-            return recorded
+            return recorded + unkept_properties(holder, self.form)
         return stated + tuple(kept for kept in recorded if kept.format != self.form.key)
 
     def _attachments(self, entry: Entry) -> dict[str, Any]:
-        if not (
-            entry.records or entry.properties or entry.definition or entry.bounds or entry.unfilled
-        ):
+        stated = entry.properties or entry.definition or entry.bounds or entry.unfilled is not None
+        if not (stated or entry.records):
             return {}
         attached = {
             "definition": entry.definition,
             "bounds": entry.bounds,
-            "unfilled": np.ones(entry.table.shape[:-1], bool) if entry.unfilled else None,
+            "unfilled": entry.unfilled,
             "properties": self._properties(entry),
         }
         for key, (field, make) in _ATTACHMENTS.items() if entry.records else ():

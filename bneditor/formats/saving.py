@@ -1,6 +1,7 @@
 """From a network to a file, which is read back and compared before it replaces anything."""
 
 import gzip
+import math
 import os
 import warnings
 from collections.abc import Sequence
@@ -11,11 +12,11 @@ import numpy as np
 
 from ..files import PathLike, replacing
 from ..model import BNError, FileError, LossWarning, Network, TooLargeError
-from .foreign import written_properties
+from .foreign import add_properties, without_lapsed
 from .format import Format
 from .losses import losses, substitutions
 from .numbers import pixels
-from .reading import MAX_FILE_BYTES, parse
+from .reading import LARGEST_FILE_MB, LIMIT_SETTING, MB, USUAL_FILE_MB, parse
 from .recording import add_records, as_written
 from .registry import format_called, format_for
 from .restoring import restore
@@ -48,12 +49,17 @@ def write(
 def prepare(network: Network, format_key: str, *, portable: bool = False) -> Prepared:
     form = format_called(format_key)
     sheet = _sheet_of(network, form, portable)
+    network, lapsed = without_lapsed(network, sheet, form)
+    if not portable:
+        add_properties(network, sheet, form)
     content, seen = _verified(sheet, form)
     lost: list[str] = []
     if add_records(network, sheet, seen, form):
         content, seen = _verified(sheet, form)
         lost = losses(network, restore(seen, form), form)
-    return Prepared(content, (*substitutions(network, sheet, form), *lost))
+    return Prepared(
+        content, (*substitutions(network, sheet, form), *lost, *lapsed, *_oversize(content))
+    )
 
 
 def store(prepared: Prepared, path: PathLike) -> None:
@@ -75,7 +81,7 @@ def _sheet_of(network: Network, form: Format, portable: bool) -> Sheet:
     )
     for node in network.nodes:
         style, name = network.diagram.style(node.id), written[node.id]
-        sheet.entries[name] = entry = Entry(
+        sheet.entries[name] = Entry(
             name=name,
             states=node.states if form.implies_states(node) else states_of(node.states),
             parents=tuple([written[parent] for parent in node.parent_ids]),
@@ -89,12 +95,17 @@ def _sheet_of(network: Network, form: Format, portable: bool) -> Sheet:
             definition=node.definition,
             bounds=node.bounds,
         )
-        if node.properties and not portable:
-            entry.properties = written_properties(node.properties, entry, form)
-    if not portable:
-        sheet.properties = written_properties(network.properties, sheet, form)
     sheet.scenarios = as_written(network, dict(zip(network, sheet.entries.values(), strict=True)))
     return sheet
+
+
+def _oversize(content: bytes) -> list[str]:
+    if (size := math.ceil(len(content) / MB)) <= USUAL_FILE_MB:
+        return []
+    return [
+        f"the file holds {size:,} MB, over the usual limit of {USUAL_FILE_MB} MB; to open it "
+        f"again, set the environment variable {LIMIT_SETTING} to {size}"
+    ]
 
 
 def _numbered(names: Sequence[str]) -> tuple[str, ...]:
@@ -106,10 +117,10 @@ def _verified(sheet: Sheet, form: Format) -> tuple[bytes, Sheet]:
     content = bytearray()
     for line in form.lines(sheet):
         content += f"{line}\n".encode()
-        if len(content) > MAX_FILE_BYTES:
+        if len(content) > LARGEST_FILE_MB * MB:
             raise TooLargeError(
-                f"as {form.title} the model would take more than {MAX_FILE_BYTES // 2**20} MB, "
-                "the limit for a file"
+                f"as {form.title} the model would take more than {LARGEST_FILE_MB:,} MB, the limit "
+                "for a file; XMLBIF holds the tables of any model, though not always their counts"
             )
     failure = f"nothing was saved, because the {form.title} file would not read back"
     try:

@@ -4,14 +4,14 @@ Names here are the file's own, and nothing has been checked but the sizes of the
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NoReturn, TypeAlias
 
 import numpy as np
 
 from ..model import Caption, Finding, ModelError, NetworkBuilder
-from ..model.arrays import Floats
+from ..model.arrays import Flags, Floats
 from ..model.definitions import Definition
 from ..model.diagram import Point
 from ..model.limits import MAX_PARENTS, MAX_TABLE_CELLS, check_network_size
@@ -57,7 +57,7 @@ class Entry(Annotated):
     colour: str | None = None
     definition: Definition | None = None
     bounds: tuple[tuple[float, float], ...] | None = None
-    unfilled: bool = False
+    unfilled: Flags | None = None
     line: int | None = None
     line_of_row: LineOfRow | None = None
 
@@ -68,7 +68,10 @@ Fill: TypeAlias = Callable[[Entry, tuple[int, ...]], Floats]
 
 @dataclass(kw_only=True, slots=True)
 class Sheet(Annotated):
-    """`weights` says that rows may have any sum; `repairs` are the warnings that reading owes."""
+    """`weights` says that rows may have any sum; `repairs` are the warnings that reading owes.
+
+    `unkept` names the kinds of thing that a modeller put in the file and that we pass over.
+    """
 
     entries: dict[str, Entry] = field(default_factory=dict)
     captions: list[Caption] = field(default_factory=list)
@@ -76,6 +79,7 @@ class Sheet(Annotated):
     weights: bool = False
     portable: bool = False
     repairs: list[str] = field(default_factory=list)
+    unkept: set[str] = field(default_factory=set)
     _promised: dict[str, tuple[Sequence[str], int | None, Fill]] = field(default_factory=dict)
 
     def declare(self, entry: Entry) -> None:
@@ -123,6 +127,15 @@ class Sheet(Annotated):
 
     def repaired(self, line: int | None, what: str) -> None:
         self.repairs.append(what if line is None else f"line {line}: {what}")
+
+    def skip_elements(self, tags: Iterable[str]) -> None:
+        self.unkept.update(f"<{tag}> elements" for tag in tags)
+
+    def name_blank_states(self, entry: Entry) -> None:
+        """For the formats that refer to states by their place, and so need no names for them."""
+        if not all(entry.states):
+            entry.states = tuple(state or f"state{i}" for i, state in enumerate(entry.states))
+            self.repaired(entry.line, f"numbered the states of {entry.name} that have no name")
 
     def observe(self, name: str, finding: Finding) -> None:
         self.scenarios.setdefault(STORED_FINDINGS, {})[name] = finding

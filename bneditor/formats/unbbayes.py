@@ -3,10 +3,21 @@
 from typing import Any
 
 from ..model import FileError
-from .markup import Element, attribute, children, descendants, first_text, line_of, only, texts
+from .markup import (
+    Element,
+    attribute,
+    children,
+    descendants,
+    first_text,
+    line_of,
+    local,
+    only,
+    texts,
+)
 from .numbers import first_parent_fastest, number, point
 from .sheet import Entry, Sheet, refuse_kind
 
+_VARIABLE_PARTS = {"label", "description", "statename", "state"}
 _CHANCE = {"", "discrete", "discreteprobabilistic", "probabilistic"}
 
 
@@ -16,6 +27,8 @@ def parse(root: Element) -> Sheet:
     sheet = Sheet(name=first_text(descendants(top["header"][0], "name")) if top["header"] else "")
     for element in descendants(network, "var", "variable"):
         sheet.declare(_variable(element))
+        filled = {local(part.tag) for part in element if "".join(part.itertext()).strip()}
+        sheet.skip_elements(filled - _VARIABLE_PARTS)
     for element in descendants(root, "pot", "conditionaldistribution"):
         child = attribute(only(descendants(element, "private", "owner"), "owner", element), "name")
         parents = _by_index(descendants(element, "condlem", "parent"))

@@ -6,19 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ..model import Caption, ModelError, NoisyMax
+from ..model import ModelError, NoisyMax
 from ..model.arrays import Floats
-from ..model.diagram import Point
 from ..model.validation import check_noisy_max
 from .format import Format
 from .markup import (
     Element,
     attribute,
-    attributes,
     children,
     content,
-    descendants,
     first_text,
+    fragment,
     line_of,
     local,
     only,
@@ -31,14 +29,28 @@ from .numbers import (
     exactly,
     first_parent_fastest,
     intervals,
-    point,
     short,
 )
 from .scanner import limit_declarations
 from .sheet import Annotated, Entry, Fill, Sheet, refuse_kind
-from .xdsl_writing import DEFAULT_COLOUR, KEPT_ATTRIBUTES, KEPT_ELEMENTS, lines, unplaced
+from .xdsl_drawing import other_attributes, read_drawing
+from .xdsl_kept import ID, NUMERIC_STATES, holds_property, network_id
+from .xdsl_writing import lines
 
 _OTHER_KINDS = {"mau": "utility", "equation": "continuous (equation)", "noisyadder": "noisy-adder"}
+_SECTIONS = {
+    "properties",
+    "algparams",
+    "nodes",
+    "observationcost",
+    "cases",
+    "dynamic",
+    "extensions",
+}
+_NODE_PARTS = {
+    "state", "intervals", "pointvalues", "parents", "probabilities", "resultingstates", "strengths",
+    "parameters", "property",
+}  # fmt: skip
 _LAST_REVERSING_AGRUM = (3, 3, 1)
 
 
@@ -58,16 +70,39 @@ def parse(text: str) -> Sheet:
     order = _table_order(sheet, genie, nodes)
     for element in nodes:
         _read_node(sheet, element, order)
-    _keep_attributes(sheet, root)
+    sheet.properties += other_attributes(root, "", "version", "id")
     for section in top["properties"]:
         _keep_properties(sheet, children(section)["property"])
+    sheet.properties += [("<algparams>", fragment(element)) for element in top["algparams"]]
+    for element in (each for section in top["observationcost"] for each in section):
+        _read_cost(sheet, element)
     for case in (case for section in top["cases"] for case in children(section)["case"]):
-        title = attribute(case, "name") or f"Case {len(sheet.scenarios) + 1}"
-        findings = children(case)["evidence"]
-        sheet.scenarios[title] = {attribute(f, "node"): attribute(f, "state") for f in findings}
+        _read_case(sheet, case)
     if genie is not None:
-        _read_drawing(sheet, genie)
+        read_drawing(sheet, genie)
+    if attribute(root, "id") not in ("", network_id(sheet.name)):
+        sheet.keep("@id", attribute(root, "id"))
+    sheet.skip_elements(top.keys() - _SECTIONS)
+    sheet.skip_elements({local(e.tag) for part in top["extensions"] for e in part} - {"genie"})
     return sheet
+
+
+def _read_cost(sheet: Sheet, element: Element) -> None:
+    parts, entry = children(element), sheet.entries.get(attribute(element, "id"))
+    if entry and parts["cost"] and not first_text(parts["parents"]):
+        entry.keep("<cost>", fragment(parts["cost"][0]))
+    else:
+        sheet.unkept.add("observation costs that depend on other nodes")
+
+
+def _read_case(sheet: Sheet, case: Element) -> None:
+    title = attribute(case, "name") or "Case"
+    while title in sheet.scenarios:
+        title += f" ({len(sheet.scenarios) + 1})"
+    findings = children(case)["evidence"]
+    sheet.scenarios[title] = {attribute(f, "node"): attribute(f, "state") for f in findings}
+    if len(findings) < len(case) or attribute(case, "category"):
+        sheet.unkept.add("the comments, categories and targets of cases")
 
 
 def _table_order(sheet: Sheet, genie: Any, nodes: list[Any]) -> Callable[[str, int], Fill]:
@@ -90,8 +125,11 @@ def _read_node(sheet: Sheet, element: Element, order: Callable[[str, int], Fill]
         refuse_kind(name, _OTHER_KINDS.get(kind, kind), line)
     parts = children(element)
     entry = Entry(name=name, states=tuple(attribute(s, "id") for s in parts["state"]), line=line)
+    sheet.skip_elements(parts.keys() - _NODE_PARTS)
+    entry.properties += other_attributes(element, "", "id", "dynamic")
+    for index, state in enumerate(parts["state"]):
+        entry.properties += other_attributes(state, f"state{index}", "id")
     _read_numeric_states(entry, parts)
-    _keep_attributes(entry, element)
     _keep_properties(entry, parts["property"])
     sheet.declare(entry)
 
@@ -114,6 +152,7 @@ def _read_numeric_states(entry: Entry, parts: Mapping[str, list[Any]]) -> None:
     edges, values = first_text(parts["intervals"]), first_text(parts["pointvalues"])
     if not (edges or values):
         return
+    entry.keep(NUMERIC_STATES, "")
     count = len(entry.states) + bool(edges)
     numbers = exactly(edges or values, (count,), f"the values of {entry.name}", entry.line).tolist()
     entry.bounds = intervals(numbers) if edges else tuple((value, value) for value in numbers)
@@ -129,9 +168,10 @@ def _noisy_max(strengths: list[str], parameters: str, line: int) -> Fill:
         place = f"the noisy-MAX of {entry.name}"
         rows = exactly(parameters, ((sum(sizes) + 1) * size,), place, line).reshape(-1, size)
         links, start = [], 0
+        ranks = strengths or [str(state) for count in sizes for state in range(count)]
         for count in sizes:
-            ranked = strengths[start : start + count]
-            if len(strengths) != sum(sizes) or set(ranked) != set(map(str, range(count))):
+            ranked = ranks[start : start + count]
+            if len(ranks) != sum(sizes) or set(ranked) != set(map(str, range(count))):
                 raise ModelError(
                     f"the strengths of {entry.name} must rank each parent's states once", line=line
                 )
@@ -148,54 +188,11 @@ def _noisy_max(strengths: list[str], parameters: str, line: int) -> Fill:
     return fill
 
 
-def _keep_attributes(holder: Annotated, element: Element) -> None:
-    for key, value in attributes(element):
-        if key in KEPT_ATTRIBUTES:
-            holder.keep(f"@{key}", value)
-
-
 def _keep_properties(holder: Annotated, elements: list[Any]) -> None:
     for element in elements:
         holder.keep(attribute(element, "id"), content(element))
 
 
-def _read_drawing(sheet: Sheet, genie: Element) -> None:
-    sheet.name = attribute(genie, "name") or sheet.name
-    sheet.notes = _prose(children(genie)["comment"])
-    places = {name: unplaced(index) for index, name in enumerate(sheet.entries)}
-    for element in descendants(genie, "node"):
-        if entry := sheet.entries.get(attribute(element, "id")):
-            _read_look(entry, children(element))
-            entry.position = None if entry.position == places[entry.name] else entry.position
-    for box in map(children, descendants(genie, "textbox")):
-        if centre := _centre(box["position"]):
-            sheet.captions.append(Caption(_prose(box["caption"]), centre))
-
-
-def _read_look(entry: Entry, parts: Mapping[str, list[Any]]) -> None:
-    label = _prose(parts["name"])
-    entry.label = "" if label == entry.name else label
-    entry.notes, entry.position = _prose(parts["comment"]), _centre(parts["position"])
-    colour = attribute(parts["interior"][0], "color").lower() if parts["interior"] else ""
-    if re.fullmatch("[0-9a-f]{6}", colour) and colour != DEFAULT_COLOUR:
-        entry.colour = f"#{colour}"
-    for tag, usual in KEPT_ELEMENTS.items():
-        for key, value in attributes(parts[tag][0]) if parts[tag] else ():
-            if usual.get(key) != value:
-                entry.keep(f"{tag}@{key}", value)
-
-
-def _prose(elements: list[Any]) -> str:
-    return first_text(elements).replace("\\n", "\n")
-
-
-def _centre(elements: list[Any]) -> Point | None:
-    box = first_text(elements).split()
-    one, other = point(" ".join(box[:2])), point(" ".join(box[2:]))
-    return (one[0] / 2 + other[0] / 2, one[1] / 2 + other[1] / 2) if one and other else None
-
-
-_NAMING = Naming(IDENTIFIER, "[A-Za-z0-9_]+", any_case=True)
 XDSL = Format(
     key="xdsl",
     title="GeNIe .xdsl",
@@ -203,7 +200,9 @@ XDSL = Format(
     opening=re.compile(r"<smile\b", re.I),
     parse=parse,
     lines=lines,
-    naming=_NAMING,
-    portable_naming=_NAMING,
-    holds_property=lambda key, _value: bool(re.fullmatch(r"(\w*@)?[A-Za-z_]\w*", key, re.A)),
+    naming=Naming(ID, r"\w+", any_case=True),
+    portable_naming=Naming(IDENTIFIER, "[A-Za-z0-9_]+", any_case=True),
+    holds_property=holds_property,
+    about_states=r"state\d+@\w+|<state>",
+    about_names="<arccomment>|<defcomment>",
 )

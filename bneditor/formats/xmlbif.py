@@ -31,6 +31,7 @@ from .rows import Rows
 from .scanner import limit_declarations
 from .sheet import UNNAMED, Annotated, Entry, Fill, Sheet, refuse_kind
 
+_VARIABLE_PARTS = {"name", "type", "outcome", "value", "property"}
 _CHANCE = {"", "nature", "chance", "discrete"}
 
 
@@ -68,6 +69,8 @@ def _read_variable(sheet: Sheet, element: Element) -> None:
     entry = Entry(name=name, states=tuple(parts["outcome"] or parts["value"]), line=line)
     for stated in parts.get("property", ()):
         read_property(sheet, entry, stated)
+    if not _VARIABLE_PARTS.issuperset(parts):
+        sheet.skip_elements(parts.keys() - _VARIABLE_PARTS)
     sheet.declare(entry)
 
 
@@ -147,5 +150,6 @@ XMLBIF = Format(
     naming=_NAMING,
     portable_naming=_NAMING,
     holds_property=lambda key, _value: bool(legal(key).strip()),
-    about_names=frozenset({"fast"}),
+    about_names="fast",
+    derived=frozenset({"fast"}),
 )

@@ -32,6 +32,11 @@ def sample(name):
     return (CONFORMANCE / name).read_text("utf-8")
 
 
+def changed(name, old, new):
+    assert old in sample(name)
+    return sample(name).replace(old, new)
+
+
 def everything():
     """What released/version-1.* hold. Add to a copy for a later version; never change this."""
     noisy = NoisyMax(

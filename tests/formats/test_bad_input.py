@@ -49,7 +49,9 @@ def test_a_mutated_file_is_refused_or_can_be_saved_again(seed, load):
             continue
         loaded += 1
         prepared = prepare(network, key := rng.choice(list(FORMATS)))
-        assert key == "uai" or load(prepared.content) == network
+        back = load(prepared.content)
+        assert back == network or any("substitutes" not in loss for loss in prepared.losses)
+        assert key == "uai" or not any("cannot hold the" in loss for loss in prepared.losses)
     assert 0 < loaded < ROUNDS
 
 
@@ -79,8 +81,8 @@ def test_entities_are_never_expanded_or_fetched(name, doctype, load, tmp_path):
 
 
 def test_the_size_limit_applies_after_unzipping(load, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_FILE_BYTES", 2**20)
-    with pytest.raises(TooLargeError, match="limit of 1 MB"):
+    monkeypatch.setenv("BNEDITOR_MAX_FILE_MB", "1")
+    with pytest.raises(TooLargeError, match=r"limit of 1 MB; .* BNEDITOR_MAX_FILE_MB"):
         load(gzip.compress(sample("rows.bif").encode() + b" " * 2**20))
 
 
@@ -98,7 +100,9 @@ def test_too_many_cells_are_refused_before_any_is_allocated(children, parents, l
         load(text)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < reading.MAX_FILE_BYTES + 2**24  # the reading buffer is reserved, but untouched
+    assert (
+        peak < (reading.USUAL_FILE_MB + 16) * 2**20
+    )  # the reading buffer is reserved, but untouched
 
 
 @pytest.mark.parametrize("key", [key for key in FORMATS if key != "uai"])

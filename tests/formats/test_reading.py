@@ -15,15 +15,10 @@ from bneditor.model import (
     RepairWarning,
     RowSumError,
 )
-from tests.formats.samples import FILES, sample
+from tests.formats.samples import FILES, changed, sample
 from tests.networks import lopsided
 
 pytestmark = pytest.mark.filterwarnings("error::bneditor.model.BNWarning")
-
-
-def changed(name, old, new):
-    assert old in sample(name)
-    return sample(name).replace(old, new)
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -116,6 +111,55 @@ def test_netica_details(load):
     assert network.diagram.captions == (Caption("A title", (100, 110)),)
 
 
+def test_a_netica_row_may_name_its_certain_state(load):
+    text = changed("netica.dne", "(0.25, 0.75), (0.375, 0.625)", "(#1), (1, @imposs)")
+    assert load(text)["C"].rows[:4].tolist() == [[0.125, 0.875], [0, 1], [1, 0], [0.5, 0.5]]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("C", "(0.25, 0.75)", "(@imposs, @imposs)"),
+        ("C", "(0.25, 0.75)", "(*, *)"),
+        ("D", "(d0, d1, d1)", "(d0, @undef, d1)"),
+    ],
+)
+def test_a_blank_netica_row_is_unfilled(name, old, new, load):
+    with pytest.warns(RepairWarning, match=f"{name} has no numbers in 1 row"):
+        node = load(changed("netica.dne", old, new))[name]
+    expected = load(sample("netica.dne"))[name].rows.tolist()
+    assert node.rows.tolist() == [expected[0], [0.5, 0.5], *expected[2:]]
+    assert np.flatnonzero(node.unfilled).tolist() == [1]
+
+
+def test_a_disabled_netica_set_gives_no_colour(load):
+    assert load(changed("netica.dne", "{Color", "{Disabled = 1; Color")).style("A").colour is None
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("netica.dne", "states = (b0, b1, b2)", 'statetitles = (, "b, 1", )'),
+        ("hugin.net", "(b0 b1 b2)", '("" "b, 1" "")'),
+        ("msbn.dsc", '"b0", "b1", "b2"', '"", "b, 1", ""'),
+    ],
+)
+def test_states_without_names_are_numbered(name, old, new, load):
+    with pytest.warns(RepairWarning, match="numbered the states of B"):
+        assert load(changed(name, old, new))["B"].states == ("state0", "b, 1", "state2")
+
+
+def test_genie_strengths_default_to_the_order_of_the_states(load):
+    node = load(changed("genie.xdsl", "<strengths>1 2 0</strengths>", ""))["E"]
+    assert node.table[:, 1].tolist() == [0.75 * 0.5, 0.75 * 0.25, 0.75]
+
+
+def test_genie_cases_of_one_name_are_all_kept(load):
+    case = '<case name="Monday"><evidence node="A" state="a0" /></case>'
+    scenarios = load(changed("genie.xdsl", "</cases>", f"{case}</cases>")).scenarios
+    assert scenarios == {"Monday": {"C": "c1"}, "Monday (2)": {"A": "a0"}}
+
+
 def test_a_javabayes_observation_becomes_a_scenario(load):
     text = changed("quoted.bif", '"b2" };', '"b2" }; property "observed b1" ;')
     assert load(text).scenarios == {"Stored findings": {"B": "b1"}}
@@ -164,6 +208,13 @@ REFUSED = [
     ("netica.dne", "levels = (0, 2.5, INFINITY);", "", "Depth is a continuous node"),
     ("netica.dne", "inputs = (first, second)", "delays = (0, 1)", "C is a temporal node"),
     ("netica.dne", "probs = (0.4, 0.6)", 'equation = "x"', "Depth has no table; .* equation"),
+    ("netica.dne", "node B {\n\tkind = NATURE", "param B {kind = DISCONNECTED", "B is a discon"),
+    ("netica.dne", "probs = (0.4, 0.6);", "", "Depth has no table"),
+    ("netica.dne", "(0.4, 0.6)", "(#2)", 'table of Depth holds "#2"'),
+    ("netica.dne", "(0.4, 0.6)", "(#1, #0)", "Depth has more than 1 row"),
+    ("netica.dne", "(0.4, 0.6)", "(0.4, @undef)", 'holds "@undef"'),
+    ("diagnostic.dsc", "default:", "function: max; (0, 0):", "C is given by a function"),
+    ("msbn.dsc", "(0, 0) : 0.125, 0.875;\n  (1, 0)", "(0, 0, 0) : 1, 0; (0, 0, 0)", "twice.*GeNIe"),
     ("msbn.dsc", "(1, 2) :", "(1, 1) :", "line 18: .* of C for A = a1, B = b1 is given twice"),
     ("scopes.uai", "BAYES", "MARKOV", "MARKOV"),
     ("scopes.uai", "1\t0", "1 2", "2 has two tables"),

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bneditor.formats import numbers, read, saving, write
+from bneditor.formats import numbers, read, reading, saving, write
 from bneditor.formats.registry import FORMATS, format_for
 from bneditor.formats.saving import prepare
 from bneditor.model import (
@@ -18,6 +18,7 @@ from bneditor.model import (
     Property,
     TooLargeError,
     edits,
+    limits,
 )
 from tests.formats.samples import FILES, NAMED_FORMATS, everything, sample
 from tests.networks import awkward_names, build, lopsided, networks
@@ -59,6 +60,7 @@ def test_every_feature_comes_back(key, portable, load):
 @pytest.mark.parametrize("key", FORMATS)
 def test_large_tables_come_back_in_pieces(key, distinct, load, monkeypatch):
     monkeypatch.setattr(numbers, "_PIECE", 5000)
+    monkeypatch.setattr(numbers, "_BATCH", 500)
     rng, states = np.random.default_rng(0), [f"s{i}" for i in range(30)]
     rows = rng.dirichlet([1, 1, 1], distinct)[rng.integers(distinct, size=900)]
     root = (states, [], np.full(30, 1 / 30))
@@ -121,19 +123,6 @@ def test_substitutes_are_distinct_and_announced(tmp_path):
     assert 'variable "a b"' in (tmp_path / "m.bif").read_text()
 
 
-@pytest.mark.parametrize(
-    ("name", "stale", "edit"),
-    [
-        ("hugin.net", b"experience =", lambda n: edits.set_table(n, "A", [0.5, 0.5])),
-        ("netica.dne", b"inputs =", lambda n: edits.remove_arc(n, "B", "C")),
-    ],
-)
-def test_properties_that_an_edit_made_false_are_not_passed_on(name, stale, edit, load):
-    network, key = load(sample(name)), format_for(name).key
-    assert stale in prepare(edits.rename_variable(network, "C", "C"), key).content
-    assert stale not in prepare(edit(network), key).content
-
-
 def test_the_name_chooses_the_format_and_the_zipping(tmp_path):
     write(lopsided(), tmp_path / "m.NET.gz")
     assert gzip.decompress((tmp_path / "m.NET.gz").read_bytes()).startswith(b"net")
@@ -154,10 +143,36 @@ def test_a_faulty_writer_replaces_nothing(old, new, tmp_path, monkeypatch):
     assert path.read_text() == "as it was"
 
 
-def test_a_file_too_large_to_read_is_not_written(monkeypatch):
-    monkeypatch.setattr(saving, "MAX_FILE_BYTES", 100)
-    with pytest.raises(TooLargeError):
-        prepare(lopsided(), "xmlbif")
+def test_a_file_over_the_usual_limit_is_saved_with_the_way_to_open_it(tmp_path, monkeypatch):
+    path, size = tmp_path / "m.xml", len(prepare(lopsided(), "xmlbif").content)
+    for module in (reading, saving):
+        monkeypatch.setattr(module, "MB", size // 300)
+    with pytest.warns(LossWarning, match="set the environment variable") as caught:
+        write(lopsided(), path)
+    with pytest.raises(TooLargeError, match="BNEDITOR_MAX_FILE_MB"):
+        read(path)
+    *_, name, _, value = str(caught[0].message).split()
+    monkeypatch.setenv(name, value)
+    assert read(path) == lopsided()
+    monkeypatch.setenv(name, "lots")
+    with pytest.raises(FileError, match="whole number"):
+        read(path)
+
+
+def test_a_file_that_could_never_be_read_is_not_written(monkeypatch):
+    monkeypatch.setattr(saving, "LARGEST_FILE_MB", 0)
+    with pytest.raises(TooLargeError, match="XMLBIF holds"):
+        prepare(lopsided(), "bif")
+
+
+def test_the_tables_of_the_largest_model_fit_in_the_largest_file():
+    longest = [1.2345678901234567e-100, 1.0]
+    small, large = (
+        len(prepare(build({"A": (["a", "b"], [], row)}), "xmlbif").content)
+        for row in ([0, 1], longest)
+    )
+    cell = large - small + len("0.0 ") + len("\n   ") / 2
+    assert limits.MAX_NETWORK_CELLS * cell < reading.LARGEST_FILE_MB * reading.MB
 
 
 def test_preparing_warns_of_nothing():
