@@ -7,6 +7,7 @@ from .copying import (
     extract_variables,
     paste_variables,
 )
+from .counts import set_counts
 from .drawing import (
     move_variables,
     remove_scenario,
@@ -17,7 +18,10 @@ from .drawing import (
     set_style,
 )
 from .elicitation import interpolate_table, noisy_or, suggest_noisy_max
+from .plates import add_to_plate, link_copies, put_on_plate, remove_plate
+from .resizing import set_plate_count
 from .reversal import arcs_added_by_reversing, arcs_added_by_summing_out, reverse_arc, sum_out
+from .spreading import across_plates
 from .states import add_state, remove_state, rename_state, reorder_states
 from .structure import (
     add_arc,
@@ -31,11 +35,14 @@ from .structure import (
     with_ids_of,
 )
 from .tables import set_definition, set_rows, set_table
+from .ties import tie_tables, untie_tables
 
 __all__ = [
     "Fragment",
+    "across_plates",
     "add_arc",
     "add_state",
+    "add_to_plate",
     "add_variable",
     "arcs_added_by_reversing",
     "arcs_added_by_summing_out",
@@ -44,10 +51,13 @@ __all__ = [
     "duplicate_variables",
     "extract_variables",
     "interpolate_table",
+    "link_copies",
     "move_variables",
     "noisy_or",
     "paste_variables",
+    "put_on_plate",
     "remove_arc",
+    "remove_plate",
     "remove_scenario",
     "remove_state",
     "remove_variables",
@@ -58,14 +68,18 @@ __all__ = [
     "reorder_states",
     "reverse_arc",
     "set_captions",
+    "set_counts",
     "set_definition",
     "set_notes",
+    "set_plate_count",
     "set_rows",
     "set_scenario",
     "set_style",
     "set_table",
     "suggest_noisy_max",
     "sum_out",
+    "tie_tables",
+    "untie_tables",
     "unused_name",
     "with_ids_of",
 ]

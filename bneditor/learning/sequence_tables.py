@@ -1,0 +1,161 @@
+"""Finds the sequences in a table of cases, which has a row for each sequence or for each step."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..cases import Cases
+from ..cases.columns import Codes, Column
+from ..cases.spelling import Spellings
+from ..model.arrays import Floats
+from ..model.errors import DataError
+from ..model.wording import listed, quoted
+
+_NUMBERED = re.compile(r"(?s)(.*?)[\s_.\[(-]*([0-9]{1,9})[\])]?")
+_ISO_TIME = re.compile(r"\d{4}-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?Z?)?)?|\d\d:\d\d(:\d\d)?")
+MOST_CELLS = 2**27
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """`cases` has a row for each step, with the sequences end to end, and a column a variable."""
+
+    cases: Cases
+    lengths: Codes
+    weights: Floats
+    notes: tuple[str, ...] = ()
+
+    @property
+    def starts(self) -> Codes:
+        return np.cumsum(self.lengths) - self.lengths
+
+
+def steps_of(
+    cases: Cases, variables: Sequence[str], sequence: str | None, step: str | None
+) -> Steps:
+    """`variables` are those that the model has at each step, if there is a model yet."""
+    if not len(cases):
+        raise DataError("there are no cases")
+    keys = [None if name is None else cases.column(name) for name in (sequence, step)]
+    held = {c: name for c in cases.columns if c not in keys and (name := cases.variable_of(c))}
+    if not held:
+        raise DataError("no column is left for the values of the steps")
+    known = Spellings(variables)
+    if any(keys) or len(held) == 1 or any(known.find(name) for name in held.values()):
+        return _from_long(cases, held, *keys)
+    return _from_wide(cases, held, variables)
+
+
+def _from_long(
+    cases: Cases, held: dict[Column, str], sequence: Column | None, step: Column | None
+) -> Steps:
+    owner, notes = np.zeros(len(cases), np.intp), []
+    if sequence is not None:
+        blank = np.array([not value for value in sequence.values])
+        if (row := sequence.first_row(blank)) is not None:
+            raise cases.refusal(sequence, row, "names no sequence")
+        owner = sequence.codes.astype(np.intp)
+    else:
+        notes.append("no sequence column was named, so all the rows are taken as one sequence")
+    place = np.arange(len(cases), dtype=float) if step is None else _places(cases, step)
+    order = np.lexsort((place, owner))
+    same, gaps = np.diff(owner[order]) == 0, np.diff(place[order])
+    if step is not None:
+        if (twice := np.flatnonzero(same & (gaps == 0))).size:
+            raise cases.refusal(step, int(order[twice[0] + 1]), "comes twice in one sequence")
+        if same.any() and _is_numeric(cases, step) and not np.allclose(gaps[same], gaps[same][0]):
+            notes.append(
+                f"the values of {quoted(step.name)} are unevenly spaced, but each row is taken as "
+                "one step; give a skipped step a row with blank values"
+            )
+    starts = np.flatnonzero(np.append(True, ~same))
+    weights = np.ones(len(cases)) if cases.weights is None else cases.weights[order]
+    if (differs := np.flatnonzero(same & (np.diff(weights) != 0))).size:
+        line = int(cases.lines[order[differs[0] + 1]])
+        raise DataError("the rows of one sequence must have one weight", line=line)
+    rows = replace(cases, columns=tuple(held), weights=None, weight_column=None).take(order)
+    return Steps(rows, np.diff(starts, append=len(cases)), weights[starts], tuple(notes))
+
+
+def _is_numeric(cases: Cases, column: Column) -> bool:
+    return not np.isnan(cases.numbers(column)[column.codes]).any()
+
+
+def _places(cases: Cases, step: Column) -> Floats:
+    """Numbers, or ISO dates and times, whose order as text is their order in time."""
+    if _is_numeric(cases, step):
+        return cases.numbers(step)[step.codes]
+    timed = np.array([_ISO_TIME.fullmatch(value) is not None for value in step.values])
+    if step.first_row(~timed) is not None:
+        row = step.first_row(~timed & np.isnan(cases.numbers(step)))
+        fault = "is no number or date such as 2024-03-31, so it cannot order the steps"
+        raise cases.refusal(step, step.first_row(~timed) if row is None else row, fault)
+    return np.argsort(np.argsort(step.values)).astype(float)[step.codes]
+
+
+def _from_wide(cases: Cases, held: dict[Column, str], variables: Sequence[str]) -> Steps:
+    series, others = _series(held, variables)
+    numbers = [number for columns in series.values() for number in columns]
+    # Columns that no variable is called after may be numbered in any way, such as by year.
+    known = Spellings(variables)
+    first = min(1, *numbers) if any(map(known.find, series)) else min(numbers)
+    length = max(numbers) - first + 1
+    if length * len(cases) > MOST_CELLS:
+        raise DataError(f"the columns' numbers would make each sequence {length:,} steps long")
+    rows = np.arange(len(cases)).repeat(length)
+    stacked = [_stacked(cases, name, by, first, length) for name, by in series.items()]
+    meanings = {
+        name: {v: s for c in by.values() for v, s in cases.meanings.get(c.name, {}).items()}
+        for name, by in series.items()
+    }
+    table = replace(
+        cases,
+        columns=(*stacked, *(column.take(rows) for column in others)),
+        lines=cases.lines[rows],
+        weights=None,
+        weight_column=None,
+        variables={c.name: held[c] for c in others if c.name in cases.variables},
+        meanings={**cases.meanings, **meanings},
+    )
+    weights = np.ones(len(cases)) if cases.weights is None else cases.weights
+    notes = [
+        f"there are no columns for some steps of {quoted(name)}, which are taken as missing"
+        for name, by in series.items()
+        if len(by) < length
+    ]
+    return Steps(table, np.full(len(cases), length), weights, tuple(notes))
+
+
+def _series(
+    held: dict[Column, str], variables: Sequence[str]
+) -> tuple[dict[str, dict[int, Column]], list[Column]]:
+    """Each stem's columns by number, as in day1, day2; without numbers, all columns in order."""
+    known = Spellings(variables)
+    stems: dict[str, list[tuple[int, Column]]] = {}
+    for column, name in held.items():
+        if match := _NUMBERED.fullmatch(name):
+            stem = next(iter(known.find(match[1])), match[1] or "X")
+            stems.setdefault(stem, []).append((int(match[2]), column))
+    stems = {stem: found for stem, found in stems.items() if len(found) > 1 or stem in variables}
+    if not stems:
+        return {"": dict(enumerate(held, 1))}, []
+    for stem, found in stems.items():
+        if len(dict(found)) < len(found):
+            names = listed(column.name for _, column in found)
+            raise DataError(f"two columns hold the same step of {stem}: {names}")
+    used = {column for found in stems.values() for _, column in found}
+    return {stem: dict(found) for stem, found in stems.items()}, [c for c in held if c not in used]
+
+
+def _stacked(cases: Cases, name: str, by: dict[int, Column], first: int, length: int) -> Column:
+    """One column that runs through each row's steps in turn."""
+    code_of = {"": 0}
+    for column in by.values():
+        for value in column.values:
+            code_of.setdefault(value, len(code_of))
+    codes = np.zeros((len(cases), length), np.min_scalar_type(len(code_of)))
+    for number, column in by.items():
+        codes[:, number - first] = np.array([code_of[v] for v in column.values])[column.codes]
+    return Column(name or "X", tuple(code_of), codes.ravel())
