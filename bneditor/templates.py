@@ -19,6 +19,8 @@ from .model.limits import check_network_size, check_table_size
 from .model.node import PlateCopy
 from .model.plates import copy_name
 
+__all__ = ["diagnosis_network", "hidden_markov_model", "markov_chain", "naive_bayes"]
+
 States: TypeAlias = int | Sequence[str]
 
 GAP_ACROSS, GAP_DOWN = 70.0, 80.0
