@@ -130,7 +130,8 @@ def _sequence(
         raise ModelError(f"the order must be 1 or 2, not {order!r}")
     if not chain[0] or (seen and not seen[0]):
         raise ModelError("a variable's name cannot be empty")
-    builder, size, steps = NetworkBuilder(title), len(chain[1]), []
+    builder, size = NetworkBuilder(title), len(chain[1])
+    steps: list[str] = []
     for step in range(1, order + 2):
         name = _add_copy(builder, chain, step, None)
         parents = steps[-order:]
@@ -188,7 +189,8 @@ def _tidy(weights: Floats) -> Floats:
     decimals = 2 + 2 * int(np.log10(rows.shape[-1] / 4) + 1 if rows.shape[-1] > 4 else 0)
     rounded: Floats = rows.round(decimals)
     largest = np.arange(rows.shape[-1]) == rows.argmax(axis=-1, keepdims=True)
-    return (rounded + largest * (1 - rounded.sum(axis=-1, keepdims=True))).round(decimals)
+    rounded += largest * (1 - rounded.sum(axis=-1, keepdims=True))
+    return rounded.round(decimals)
 
 
 def _falling(size: int) -> Floats:

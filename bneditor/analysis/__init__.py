@@ -3,7 +3,7 @@
 from .difference import Difference, compare
 from .dirichlet import RowPosterior, row_posterior
 from .intervals import Intervals, posterior_intervals
-from .sequences import SequencePosterior, sequence_posterior
+from .sequences import SequencePosterior, sequence_evidence, sequence_posterior
 
 __all__ = [
     "Difference",
@@ -13,5 +13,6 @@ __all__ = [
     "compare",
     "posterior_intervals",
     "row_posterior",
+    "sequence_evidence",
     "sequence_posterior",
 ]

@@ -183,7 +183,7 @@ def _counted_rows(node: Node) -> Flags:
 def _drawn(node: Node, draws: int, rng: np.random.Generator) -> Floats:
     """Rows by states by draws, where a table without counts has one draw for all."""
     counted = _counted_rows(node)
-    rows = (node.rows / node.rows.sum(axis=1, keepdims=True))[..., None]
+    rows: Floats = (node.rows / node.rows.sum(axis=1, keepdims=True))[..., None]
     if counted.any():
         rows = np.repeat(rows, draws, axis=-1)
         rows[counted] = np.moveaxis(draw_rows(_totals(node)[counted], draws, rng), 0, -1)

@@ -10,11 +10,11 @@ import numpy as np
 from ..inference import Engine
 from ..inference.arithmetic import logarithm
 from ..inference.exact import check_budget
-from ..model import BNError, Evidence, Intervention, Network, Node, TooLargeError
+from ..model import BNError, Evidence, EvidenceError, Intervention, Network, Node, TooLargeError
 from ..model.arrays import Floats
-from ..model.evidence import finding_weights
+from ..model.evidence import finding_weights, resolve_state
 from ..model.graph import descendants, topological_order
-from ..model.plates import Copies, family_of, places, plates_of, variable_called
+from ..model.plates import Copies, Plate, family_of, places, plates_of, variable_called
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,29 +49,20 @@ def sequence_posterior(
     """
     network, evidence = engine.network, evidence or {}
     node = variable_called(network, variable)
-    if node.plate is None:
-        raise BNError(f"{node.name} is on no plate, so it has no steps")
-    plates, own = plates_of(network), places(node)
-    index = next((i for i in reversed(own) if plates[i].lag), list(own)[-1])
-    outer = {i: own[i] for i in plates[index].outer}.items()
+    plate, series = _series(network, node)
+    outer = {index: places(node)[index] for index in plate.outer}.items()
     step_of = {
-        other.name: at[index]
+        other.name: at[plate.index]
         for other in network.nodes
-        if index in (at := places(other)) and outer <= at.items()
+        if plate.index in (at := places(other)) and outer <= at.items()
     }
-    copies = Copies(network)
-    steps = [copies.at(node, {index: step + 1}) for step in range(plates[index].count)]
-    series = [step for step in steps if step is not None and step.states == node.states]
-    if len(series) < len(steps):
-        raise BNError(f"the copies of {node.plate.base} are not alike at every step of {index}")
-
     names = [step.name for step in series]
     answer = engine.query(evidence, names, approximate=False)
     filtered = _filtered(engine, evidence, step_of, series)
     path, path_with = _path(engine, evidence, step_of, series)
     return SequencePosterior(
-        node.plate.base,
-        index,
+        family_of(node)[0],
+        plate.index,
         tuple(names),
         node.states,
         filtered,
@@ -80,6 +71,48 @@ def sequence_posterior(
         path_with,
         answer.log_evidence,
     )
+
+
+def sequence_evidence(
+    network: Network, variable: str, states: str | Sequence[str | None]
+) -> dict[str, str]:
+    """Findings for a variable's steps from the first on; None or "?" leaves one unobserved.
+
+    One text is split at commas, or else at spaces, or else into letters: "HHT?H".
+    """
+    node = variable_called(network, variable)
+    _, series = _series(network, node)
+    given = _split(states, node) if isinstance(states, str) else states
+    if len(given) > len(series):
+        raise EvidenceError(
+            f"there are {len(given):,} observations of {family_of(node)[0]}, "
+            f"but its plate has a count of {len(series):,}"
+        )
+    return {
+        step.name: resolve_state(step, state)
+        for step, state in zip(series, given, strict=False)
+        if state and (state != "?" or state in step.states)
+    }
+
+
+def _split(text: str, node: Node) -> list[str]:
+    if (text := text.strip()) in node.states:
+        return [text]
+    words = [word.strip() for word in text.split(",")] if "," in text else text.split()
+    return list(text) if len(words) == 1 and set(text) <= {*node.states, "?"} else words
+
+
+def _series(network: Network, node: Node) -> tuple[Plate, list[Node]]:
+    """The plate whose copies are the node's steps, and its copy at each."""
+    if node.plate is None:
+        raise BNError(f"{node.name} is on no plate, so it has no steps")
+    plates, own, copies = plates_of(network), places(node), Copies(network)
+    plate = plates[next((i for i in reversed(own) if plates[i].lag), list(own)[-1])]
+    steps = [copies.at(node, {plate.index: step + 1}) for step in range(plate.count)]
+    series = [step for step in steps if step is not None and step.states == node.states]
+    if len(series) < len(steps):
+        raise BNError(f"the copies of {node.plate.base} are not alike at every step")
+    return plate, series
 
 
 def _path(
@@ -109,7 +142,9 @@ def _filtered(
     """
     network = engine.network
     later = descendants(network, *step_of)
-    order = sorted(filter(step_of.__contains__, topological_order(network)), key=step_of.__getitem__)
+    order = sorted(
+        filter(step_of.__contains__, topological_order(network)), key=step_of.__getitem__
+    )
     for parent, child in network.arcs:
         late = step_of[parent] > step_of.get(child, 0) if parent in step_of else parent in later
         if child in step_of and late:

@@ -8,8 +8,12 @@ from typing import Literal, TypeAlias
 from PySide6.QtCore import QObject, Signal
 
 from ..model import BNError, Evidence, Finding, Network, Node
+from ..model.edits.spreading import spread
+from ..model.edits.ties import broken_ties
 from ..model.entry import Drafts, carry_drafts, describe_drafts
 from ..model.evidence import carry_evidence, checked_evidence, describe_finding
+from ..model.plates import folded_away
+from ..model.warned import collected_warnings
 from ..model.wording import counted, listed
 from .history import History, Version
 from .marks import Arc, Marks
@@ -71,6 +75,7 @@ class Document(QObject):
         self.evidence: Evidence = {}
         self.selection = Selection()
         self.marks: dict[str, Marks] = {}
+        self.folded: set[str] = set()  # plates, by index
         self.path: Path | None = None
         self.stamp: Stamp | None = None
         self._saved: Network | None = self.network
@@ -136,18 +141,29 @@ class Document(QObject):
         after = Version(network, drafts)
         self.history.push(text, before, after)
         self._show(after)
+        if apart := broken_ties(before.network, network):
+            self.notify(f"{apart[0]}.", "warning", apart if apart[1:] else ())
         if lost:
             rows = counted(len(lost), "unfinished row")
             self.notify(f"This edit discarded {rows}. Undo brings it all back.", "warning", lost)
 
-    def edit(self, text: str, change: Callable[[Network], Network]) -> bool:
-        """Apply an edit, or show why it was refused and return False."""
+    def edit(self, text: str, change: Callable[[Network], Network], *, copies: bool = True) -> bool:
+        """Apply an edit, or show why it was refused and return False.
+
+        What it does to a node on a plate is done to all `copies`, unless it is to the plate itself.
+        """
+        before = self.network
         try:
-            network = change(self.network)
+            with collected_warnings() as warned:
+                network = change(before)
+            if copies:
+                network = spread(before, network, folded_away(before, self.folded))
         except BNError as refusal:
             self.notify(str(refusal), "danger")
             return False
         self.apply(text, network)
+        if notes := [str(warning) for warning in warned]:
+            self.notify(f"{notes[0]}. Undo brings it back.", "warning", notes[1:])
         return True
 
     def undo(self) -> None:

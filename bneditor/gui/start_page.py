@@ -28,9 +28,10 @@ class StartPage(QFrame):
         examples.setHorizontalSpacing(24)
         for index, (key, example) in enumerate(EXAMPLES.items()):
             link = button(example.title, partial(open_example, window, key), "link")
-            examples.addWidget(link, index, 0)
-            examples.addWidget(label(example.summary, "muted"), index, 1)
-        examples.setColumnStretch(1, 1)
+            side, line = divmod(index, (len(EXAMPLES) + 1) // 2)
+            examples.addWidget(link, line, 2 * side)
+            examples.addWidget(label(example.summary, "muted"), line, 2 * side + 1)
+        examples.setColumnStretch(3, 1)
         content = column(
             row(logo, column(label("bneditor", "banner"), tagline, spacing=0), None, spacing=14),
             18,

@@ -131,12 +131,14 @@ class _BaumWelch(_Counted):
         found = forward_backward(
             tables[start], tables[onward], likelihoods, self._first, self._weights
         )
-        counts = list(self.counted)
+        counts: list[Floats] = list(self.counted)
         counts[start], counts[onward] = found.states[self._first].sum(axis=0), found.transitions
         for name, rows in self._rows.items():
             if name != self._chain:
                 one, other = self._position[name, 1], self._position[name, 2]
                 width = tables[one].shape[1] + 1
-                sums = np.array([np.bincount(rows, each, 2 * width) for each in found.states.T])
+                sums: Floats = np.array(
+                    [np.bincount(rows, each, 2 * width) for each in found.states.T]
+                )
                 counts[one], counts[other] = sums[:, : width - 1], sums[:, width:-1]
         return counts, found.log_likelihood + log_scale

@@ -100,14 +100,15 @@ def _from_wide(cases: Cases, held: dict[Column, str], variables: Sequence[str]) 
     numbers = [number for columns in series.values() for number in columns]
     # Columns that no variable is called after may be numbered in any way, such as by year.
     known = Spellings(variables)
-    first = min(1, *numbers) if any(map(known.find, series)) else min(numbers)
+    steps_of_model = any(map(known.find, series)) and min(numbers) <= len(numbers) + 1
+    first = min(1, *numbers) if steps_of_model else min(numbers)
     length = max(numbers) - first + 1
     if length * len(cases) > MOST_CELLS:
         raise DataError(f"the columns' numbers would make each sequence {length:,} steps long")
     rows = np.arange(len(cases)).repeat(length)
     stacked = [_stacked(cases, name, by, first, length) for name, by in series.items()]
     meanings = {
-        name: {v: s for c in by.values() for v, s in cases.meanings.get(c.name, {}).items()}
+        name or "X": {v: s for c in by.values() for v, s in cases.meanings.get(c.name, {}).items()}
         for name, by in series.items()
     }
     table = replace(
@@ -121,7 +122,7 @@ def _from_wide(cases: Cases, held: dict[Column, str], variables: Sequence[str]) 
     )
     weights = np.ones(len(cases)) if cases.weights is None else cases.weights
     notes = [
-        f"there are no columns for some steps of {quoted(name)}, which are taken as missing"
+        f"there are no columns for some steps of {quoted(name or 'X')}, which are taken as missing"
         for name, by in series.items()
         if len(by) < length
     ]
@@ -136,7 +137,7 @@ def _series(
     stems: dict[str, list[tuple[int, Column]]] = {}
     for column, name in held.items():
         if match := _NUMBERED.fullmatch(name):
-            stem = next(iter(known.find(match[1])), match[1] or "X")
+            stem = next(iter(known.find(match[1])), match[1])
             stems.setdefault(stem, []).append((int(match[2]), column))
     stems = {stem: found for stem, found in stems.items() if len(found) > 1 or stem in variables}
     if not stems:

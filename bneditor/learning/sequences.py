@@ -53,17 +53,21 @@ def learn_sequences(
     data = _coded(steps, one_step, plate)
     estimation = _for_all_copies(estimation, network)
     expectation = stepwise(network, plate, data) or _unrolled(network, plate, data)
+    # EM's tolerance is a gain for each case, and here a step is worth a case.
+    expectation.total = float(data.weights @ data.lengths)
     learned = fit(expectation, estimation, generator(seed), progress)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", LossWarning)  # only copies that were added here go
         result = edits.set_plate_count(learned.network, plate.index, plate.count)
     shortest, longest = int(data.lengths.min()), int(data.lengths.max())
     span = counted(longest, "step") if shortest == longest else f"{shortest:,} to {longest:,} steps"
-    total = cases_text(learned.cases)
-    summary = learned.summary[0].replace(total, f"{total.replace('case', 'sequence')} of {span}")
+    total = float(data.weights.sum())
+    what = f"{cases_text(total).replace('case', 'sequence')} of {span}"
+    summary = learned.summary[0].replace(cases_text(learned.cases), what)
     learned = replace(
         learned,
         network=result,
+        cases=total,
         tables=tuple(table for table in learned.tables if table.name in result),
         summary=(summary, *learned.summary[1:]),
         notes=(*steps.notes, *learned.notes),
@@ -93,7 +97,9 @@ def sequence_template(
             "to step; name the sequence and step columns, and leave out all others but one"
         )
     alone = replace(steps.cases, columns=columns)
-    node = variables_from(alone.with_columns({columns[0].name: alone.variable_of(columns[0])})).nodes[0]
+    node = variables_from(
+        alone.with_columns({columns[0].name: alone.variable_of(columns[0])})
+    ).nodes[0]
     length = int(np.clip(steps.lengths.max(), order + 1, LONGEST_TEMPLATE))
     if hidden_states is None:
         network = templates.markov_chain(length, order=order, states=node.states, name=node.name)

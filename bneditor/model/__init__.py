@@ -23,6 +23,7 @@ from .evidence import Evidence, Excluded, Finding, Intervention, Likelihood
 from .graph import ancestors, descendants, markov_blanket, to_networkx, topological_order
 from .network import Network
 from .node import Counts, Node, PlateCopy, Property
+from .plates import Plate, plates_of
 from .progress import Step
 
 __all__ = [
@@ -50,6 +51,7 @@ __all__ = [
     "Node",
     "NodeStyle",
     "NoisyMax",
+    "Plate",
     "PlateCopy",
     "Property",
     "RepairWarning",
@@ -61,6 +63,7 @@ __all__ = [
     "descendants",
     "edits",
     "markov_blanket",
+    "plates_of",
     "to_networkx",
     "topological_order",
 ]

@@ -38,14 +38,15 @@ def same_tables(one, other):
 
 
 def test_baum_welch_recovers_a_known_model_and_never_falls():
-    cases = long(sampled([8000, *range(1, 150)]))
+    cases = long(sampled([4000, *range(1, 120)]))
     model = bneditor.hidden_markov_model(3, states=3)
-    learned = learn_sequences(model, cases, sequence="id", step="day")
+    once = Estimation(restarts=0, tolerance=1e-6)
+    learned = learn_sequences(model, cases, sequence="id", step="day", estimation=once)
     order = np.argsort(learned.network["X1"].table[:, 2])
     assert learned.network["X3"].table[order] == pytest.approx(np.array(SHOW), abs=0.03)
     assert learned.network["Z3"].table[order][:, order] == pytest.approx(np.array(STAY), abs=0.03)
     assert len(learned.objectives) > 5 and np.diff(learned.objectives).min() > -1e-8
-    assert len(learned.network) == 6 and learned.cases == 150
+    assert len(learned.network) == 6 and learned.cases == 120
 
 
 @pytest.mark.parametrize("order", [1, 2])

@@ -107,7 +107,7 @@ def test_changing_the_count_keeps_the_tables(order):
     assert again.arcs == edited(9).arcs
     assert [n.table.tolist() for n in again.nodes] == [n.table.tolist() for n in edited(9).nodes]
     assert again.tied("Z9") == edited(9).tied("Z9")
-    assert again.diagram.styles == edited(9).diagram.styles
+    assert list(map(again.style, again)) == list(map(edited(9).style, again))
 
 
 def test_a_count_that_loses_a_table_says_so():

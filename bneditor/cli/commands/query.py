@@ -11,7 +11,7 @@ from ...model import BNError
 from ...model.edits import set_scenario
 from ..evidence_options import add_budget_option, add_evidence_options, evidence_from
 from ..progress import progress_bar
-from ..questions import explanations, graph, posteriors
+from ..questions import explanations, graph, posteriors, steps
 from ..questions.report import Report, Request
 
 
@@ -32,6 +32,11 @@ MARGINALS = Question(
     options={
         "--prior": {"action": "store_true", "help": "also give each value without evidence"},
         "--exact": {"action": "store_true", "help": "refuse rather than approximate"},
+        "--intervals": {
+            "action": argparse.BooleanOptionalAction,
+            "help": "95%% intervals from the tables' counts (default: where they are quick)",
+        },
+        "--draws": {"type": int, "metavar": "N", "help": "tables drawn for them (default: 1000)"},
     },
 )
 QUESTIONS = {
@@ -39,6 +44,12 @@ QUESTIONS = {
     "--mpe": Question(
         posteriors.most_probable,
         "the most probable explanation or, with -t, the targets' most probable states",
+    ),
+    "--steps": Question(
+        steps.over_steps,
+        "a variable on a plate at each step: filtered, smoothed and its most probable path",
+        {"metavar": "VAR"},
+        targets=False,
     ),
     "--compare": Question(
         posteriors.comparison,
@@ -95,6 +106,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a variable to answer for (default: all)",
     )
     add_evidence_options(parser)
+    parser.add_argument(
+        "--observe",
+        action="append",
+        default=[],
+        nargs=2,
+        metavar=("VAR", "A,B,..."),
+        help="findings for the steps of a variable on a plate; ? skips one",
+    )
     questions = parser.add_argument_group("questions (default: marginals)")
     choice = questions.add_mutually_exclusive_group()
     for flag, question in QUESTIONS.items():
@@ -111,7 +130,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="cases drawn for an approximate answer (default: %(default)s)",
     )
-    parser.add_argument("--seed", type=int, default=0, metavar="S", help="for those cases")
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="S", help="for those cases, and intervals"
+    )
     parser.add_argument("--save-scenario", metavar="NAME", help="save the evidence under this name")
     parser.add_argument("-o", "--output", metavar="OUT", help="the model with the saved scenario")
 
@@ -121,7 +142,7 @@ def run(args: argparse.Namespace) -> None:
     question = QUESTIONS.get(flag, MARGINALS)
     _check_options(args, flag, question)
     network = read(args.model)
-    evidence = evidence_from(args, network)
+    evidence = steps.with_observed(args.observe, network, evidence_from(args, network))
     if evidence and not question.evidence:
         hint = "; name known variables with --given" if "--given" in question.options else ""
         raise BNError(f"{flag} takes no evidence{hint}")

@@ -3,14 +3,23 @@
 import warnings
 from itertools import product
 
+from ...analysis.intervals import (
+    DEFAULT_DRAWS,
+    Intervals,
+    has_counts,
+    posterior_intervals,
+    seconds_per_draw,
+)
 from ...inference import Answer, compare_scenarios
 from ...inference.scenarios import saved_scenario
-from ...model import BNWarning, TooLargeError
+from ...model import BNError, BNWarning, TooLargeError
 from .report import Report, Request, from_logarithm
 
 # Below this effective sample size, the standard errors are themselves unreliable.
 FEW_SAMPLES = 100
 MAX_JOINT_ROWS = 2**20
+# Intervals come unasked if they are predicted to take less than this many seconds.
+QUICK = 0.3
 
 
 def marginals(request: Request) -> Report:
@@ -29,12 +38,47 @@ def marginals(request: Request) -> Report:
         )
         result["prior"] = _answer_json(request, prior, "the answer without evidence")
         columns["without evidence" + ("" if prior.exact else " (approximate)")] = prior.marginals
+    notes = notes if evidence else []
+    if isinstance(intervals := _intervals(request, answer), Intervals):
+        columns |= {"2.5%": intervals.low, "97.5%": intervals.high}
+        result["intervals"] = {
+            **vars(intervals),
+            "low": request.by_name(intervals.low),
+            "high": request.by_name(intervals.high),
+        }
+        notes += [f"Intervals are from {intervals.draws:,} draws of the tables.", *intervals.notes]
+    elif intervals:
+        notes.append(intervals)
     rows = (
         [name, state, *(float(column[name][index]) for column in columns.values())]
         for name in answer.marginals
         for index, state in enumerate(request.network[name].states)
     )
-    return Report(result, ["variable", "state", *columns], rows, notes if evidence else [])
+    return Report(result, ["variable", "state", *columns], rows, notes)
+
+
+def _intervals(request: Request, answer: Answer) -> Intervals | str:
+    """Or else a note on why there are none, if any were to be expected."""
+    args, question = request.args, (request.engine, request.evidence, request.targets)
+    if args.intervals is False and args.draws is not None:
+        raise BNError("--draws is for intervals, so it does not go with --no-intervals")
+    asked = args.intervals or args.draws is not None
+    if asked and not has_counts(request.network):
+        raise BNError("no table has counts, so there are no intervals; learn the tables from cases")
+    if not asked and (args.intervals is False or not has_counts(request.network)):
+        return ""
+    slow = "Intervals would take a while; ask for them with --intervals."
+    if not asked and (not answer.exact or DEFAULT_DRAWS * seconds_per_draw(*question) > QUICK):
+        return slow if answer.exact else ""
+    draws = DEFAULT_DRAWS if args.draws is None else args.draws
+    try:
+        return posterior_intervals(
+            *question, draws=draws, seed=args.seed, progress=request.progress
+        )
+    except BNError as refusal:
+        if asked:
+            raise
+        return f"There are no intervals: {refusal}."
 
 
 def _answer_json(request: Request, answer: Answer, what: str = "the answer") -> dict[str, object]:

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from ...model import Network, Node, descendants, edits
+from ...model.plates import family_of
 from .. import prompts
 from ..document import Document
 from ..widgets import ElidedLabel, column, label, named
@@ -77,7 +78,7 @@ class Inspector(QWidget):
         network = self._document.network
         style = network.style(node.name)
         self.heading.setText(node.name)
-        self.name.bind(node.name, partial(self._edit, "Rename", edits.rename_variable))
+        self.name.bind(family_of(node)[0], partial(self._edit, "Rename", edits.rename_variable))
         self.label.bind(style.label, lambda t: self._edit("Edit Label", edits.set_style, label=t))
         self.notes.bind(style.notes, lambda t: self._edit("Edit Notes", edits.set_style, notes=t))
         self.states.show_entries(node.states)

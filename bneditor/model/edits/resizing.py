@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..definitions import NoisyMax
-from ..diagram import NodeStyle, Point
+from ..diagram import PLAIN, NodeStyle, Point
 from ..errors import LossWarning, ModelError
 from ..limits import check_network_size, check_table_size
 from ..network import Network
@@ -59,10 +59,13 @@ class _Growth:
         outside = self._outside_children()
         new = [self._copy(node, step) for step in self.steps for node in last]
         styles = dict(network.diagram.styles)
-        pitch = _pitch(network, self.plate, self.last, self.copies)
+        # Copies with arcs that skip a step may zigzag, so the pattern repeats only that often.
+        period = max(self.plate.lag, 1)
+        pitch = _pitch(network, self.plate, period, self.last, self.copies)
         for step in self.steps:
             for node in last:
-                styles[self._id(node, step)] = _moved(network.style(node.name), pitch, step)
+                like = styles.get(self._id(node, step - period), PLAIN)
+                styles[self._id(node, step)] = _moved(like, pitch)
         diagram = replace(network.diagram, styles=styles)
         return network.with_nodes([*last, *new, *outside]).with_details(diagram=diagram)
 
@@ -150,7 +153,7 @@ def _shrunk(network: Network, plate: Plate, count: int) -> Network:
             children.append(node)
     smaller = network.with_nodes(children, without=gone)
     if losses := list(_losses(network, plate, count, gone, averaged)):
-        text = f"with a count of {count}, the plate {plate.index} loses {'; '.join(losses)}"
+        text = f"a count of {count} costs the plate {plate.index} {'; '.join(losses)}"
         warnings.warn(text, LossWarning, stacklevel=3)
     return smaller
 
@@ -177,18 +180,20 @@ def _losses(
         yield f"rows of {listed(averaged, 4)}, which are averaged over the copies that go"
 
 
-def _moved(style: NodeStyle, pitch: Point, step: int) -> NodeStyle:
+def _moved(style: NodeStyle, pitch: Point) -> NodeStyle:
     if style.position is None:
         return style
     x, y = style.position
-    return replace(style, position=(x + step * pitch[0], y + step * pitch[1]))
+    return replace(style, position=(x + pitch[0], y + pitch[1]))
 
 
-def _pitch(network: Network, plate: Plate, last: Sequence[Node], copies: Copies) -> Point:
-    """From one copy to the next: as between the last two, or else the way that is least crowded."""
+def _pitch(
+    network: Network, plate: Plate, period: int, last: Sequence[Node], copies: Copies
+) -> Point:
+    """The way to the copy `period` further on: as it was last, or else the least crowded."""
     at = {n.id: point for n in network.nodes if (point := network.style(n.name).position)}
     for node in last:
-        before = copies.at(node, {plate.index: plate.count - 1})
+        before = copies.at(node, {plate.index: plate.count - period})
         if before is not None and node.id in at and before.id in at:
             return at[node.id][0] - at[before.id][0], at[node.id][1] - at[before.id][1]
     one = [n for n in last if n.id in at and all(places(n)[i] == 1 for i in plate.outer)]
