@@ -49,7 +49,7 @@ def sequence_posterior(
     """
     network, evidence = engine.network, evidence or {}
     node = variable_called(network, variable)
-    plate, series = _series(network, node)
+    plate, series = series_of(network, node)
     outer = {index: places(node)[index] for index in plate.outer}.items()
     step_of = {
         other.name: at[plate.index]
@@ -81,7 +81,7 @@ def sequence_evidence(
     One text is split at commas, or else at spaces, or else into letters: "HHT?H".
     """
     node = variable_called(network, variable)
-    _, series = _series(network, node)
+    _, series = series_of(network, node)
     given = _split(states, node) if isinstance(states, str) else states
     if len(given) > len(series):
         raise EvidenceError(
@@ -102,7 +102,7 @@ def _split(text: str, node: Node) -> list[str]:
     return list(text) if len(words) == 1 and set(text) <= {*node.states, "?"} else words
 
 
-def _series(network: Network, node: Node) -> tuple[Plate, list[Node]]:
+def series_of(network: Network, node: Node) -> tuple[Plate, list[Node]]:
     """The plate whose copies are the node's steps, and its copy at each."""
     if node.plate is None:
         raise BNError(f"{node.name} is on no plate, so it has no steps")

@@ -1,0 +1,1 @@
+"""Templates, plates, sequences, priors and error bars in the window."""

@@ -1,0 +1,53 @@
+"""Keeps the copies on folded plates off the canvas."""
+
+from PySide6.QtCore import QObject, Signal
+
+from ...model.plates import folded_away, places, plates_of
+from ..marks import Marks
+from ..window import MainWindow
+
+LAYER = "plates"
+# A plate with more copies than this starts folded, and folds when it grows past it.
+MOST_UNROLLED = 8
+
+
+class Folding(QObject):
+    changed = Signal()
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._document, self._canvas = window.document, window.canvas
+        self._counts: dict[str, int] = {}
+        self._document.changed.connect(self._follow)
+        self._canvas.hidden_node_wanted.connect(self._unroll_to)
+
+    def set_folded(self, index: str, folded: bool) -> None:
+        document = self._document
+        document.folded = document.folded | {index} if folded else document.folded - {index}
+        self._hide()
+        if folded and (node := document.current) is not None:
+            self._canvas.bring_into_view(self._canvas.items_shown.nodes[node.id].box)
+
+    def _follow(self) -> None:
+        counts = {index: plate.count for index, plate in plates_of(self._document.network).items()}
+        grown = {
+            i for i, count in counts.items() if self._counts.get(i, 0) <= MOST_UNROLLED < count
+        }
+        self._counts = counts
+        self._document.folded = (self._document.folded | grown) & counts.keys()
+        self._hide()
+
+    def _hide(self) -> None:
+        document = self._document
+        hidden = folded_away(document.network, document.folded)
+        # A selected copy that goes out of sight hands over to the one shown for it.
+        selected = dict.fromkeys(hidden.get(key, key) for key in document.selection.nodes)
+        document.select(selected, document.selection.arcs, document.selection.captions)
+        document.set_marks(LAYER, Marks(hidden=frozenset(hidden)) if hidden else None)
+        self.changed.emit()
+
+    def _unroll_to(self, node_id: int) -> None:
+        document = self._document
+        if node_id in folded_away(document.network, document.folded):
+            document.folded -= places(document.network.by_id[node_id]).keys()
+            self._hide()
