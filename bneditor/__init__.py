@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         compare,
         posterior_intervals,
         row_posterior,
+        sequence_evidence,
         sequence_posterior,
     )
     from .cases import (
@@ -70,9 +71,11 @@ if TYPE_CHECKING:
         cross_validate,
         evaluate,
         learn_parameters,
+        learn_sequences,
         learn_structure,
         predict,
         score,
+        sequence_template,
         write_evaluation_plots,
         write_predictions,
     )
@@ -200,6 +203,7 @@ __all__ = [
     "finding_impacts",
     "hidden_markov_model",
     "learn_parameters",
+    "learn_sequences",
     "learn_structure",
     "make_legible",
     "markov_blanket",
@@ -220,7 +224,9 @@ __all__ = [
     "row_posterior",
     "sample_cases",
     "score",
+    "sequence_evidence",
     "sequence_posterior",
+    "sequence_template",
     "snap",
     "table_sensitivity",
     "to_networkx",

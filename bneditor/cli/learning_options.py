@@ -113,7 +113,7 @@ def refuse_idle(args: argparse.Namespace, flags: tuple[str, ...], reason: str) -
 
 
 def check_learning_options(args: argparse.Namespace) -> None:
-    if args.model is None and args.structure is None:
+    if args.model is None and args.structure is None and given(args, "--family") is None:
         raise BNError("give --model MODEL, or --structure METHOD to learn the arcs too")
     if args.structure is None:
         refuse_idle(args, tuple(_SEARCH), "is for learning arcs, so it needs --structure")

@@ -1,6 +1,6 @@
 """What a feature asks the canvas to point out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -33,6 +33,8 @@ class Marks:
     hidden: frozenset[int] = frozenset()
     # Where to show nodes for now. The model keeps its own positions, and its captions are left out.
     positions: Mapping[int, Point] = field(default_factory=dict)
+    # The ends of a whisker for each state's bar.
+    intervals: Mapping[int, Sequence[tuple[float, float]]] = field(default_factory=dict)
 
 
 def merged(layers: Mapping[str, Marks]) -> Marks:
@@ -48,6 +50,7 @@ def merged(layers: Mapping[str, Marks]) -> Marks:
         arc_weights={arc: w for marks in every for arc, w in marks.arc_weights.items()},
         extra_arcs={arc: tone for marks in every for arc, tone in marks.extra_arcs.items()},
         undirected=any(marks.undirected for marks in every),
+        intervals={key: ends for marks in every for key, ends in marks.intervals.items()},
         hidden=frozenset().union(*(marks.hidden for marks in every)),
         positions={key: at for marks in every for key, at in marks.positions.items()},
     )

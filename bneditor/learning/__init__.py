@@ -9,6 +9,7 @@ from .prediction import Predictions, predict, write_predictions
 from .priors import BDeuPrior, TablePrior, UniformPrior
 from .results import Learned
 from .scoring import Scores, score
+from .sequences import learn_sequences, sequence_template
 from .structure import learn_structure
 
 __all__ = [
@@ -24,9 +25,11 @@ __all__ = [
     "cross_validate",
     "evaluate",
     "learn_parameters",
+    "learn_sequences",
     "learn_structure",
     "predict",
     "score",
+    "sequence_template",
     "write_evaluation_plots",
     "write_predictions",
 ]

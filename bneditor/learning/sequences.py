@@ -157,11 +157,11 @@ def _assigned(steps: Steps, one_step: Network, observed: list[str]) -> Steps:
     spare = [column for column in cases.columns if column not in matched.values()]
     varying = [column for column in spare if _varies(steps, column.codes)]
     notes = list(steps.notes)
-    if len(observed) == 1 and observed[0] not in matched and len(lone := varying or spare) == 1:
-        if not matched or varying:
-            cases = cases.with_columns({lone[0].name: observed[0]})
-            notes.append(f"the values of {quoted(lone[0].name)} are taken as {observed[0]}")
-            varying = []
+    lone = varying or ([] if matched else spare)
+    if len(observed) == len(lone) == 1 and observed[0] not in matched:
+        cases = cases.with_columns({lone[0].name: observed[0]})
+        notes.append(f"the values of {quoted(lone[0].name)} are taken as {observed[0]}")
+        varying = []
     if matched and varying:
         names = listed(quoted(column.name) for column in varying)
         notes.append(f"no variable of the model matches {names}: left out")

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -104,3 +106,17 @@ def test_very_improbable_evidence_still_has_intervals():
     engine = Engine(network)
     found = posterior_intervals(engine, evidence, ["Z7"], draws=20)
     assert found.low["Z7"] == pytest.approx(engine.marginals(evidence)["Z7"], abs=1e-3)
+
+
+def test_query_gives_intervals_where_there_are_counts(tmp_path, command):
+    bneditor.write(
+        edits.set_counts(lopsided(), "A", prior=[1, 1], cases=[3, 2]), path := tmp_path / "m.xml"
+    )
+    found = json.loads(command("query", path, "--json").out)["intervals"]
+    assert (found["low"]["A"]["a0"], found["high"]["A"]["a0"]) == pytest.approx(
+        (0.223, 0.882), abs=0.03
+    )
+    assert "no counts, taken as exact: B, C, D" in command("query", path).out
+    assert "97.5%" not in command("query", path, "--no-intervals").out
+    bneditor.write(lopsided(), path)
+    assert "no table has counts" in command("query", path, "--intervals", status=2).err

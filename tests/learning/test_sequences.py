@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -128,3 +130,27 @@ def test_what_was_assumed_is_said():
     cases = Cases.from_columns({"t": "125", "sky": "010"})
     notes = " ".join(learn_sequences(bneditor.markov_chain(), cases, step="t").notes)
     assert "one sequence" in notes and "unevenly" in notes and '"sky" are taken as X' in notes
+
+
+def test_the_commands_go_from_a_long_table_to_a_path(tmp_path, command):
+    data, model = tmp_path / "sky.csv", tmp_path / "sky.bif"
+    data.write_text("who;day;sky\na;2;sun\na;1;sun\nb;1;rain\na;3;rain\nb;2;rain\n")
+    options = ("--sequence", "who", "--step", "day", "--estimator", "mle", "--json")
+    assert (
+        json.loads(command("learn", data, "--family", "markov", *options, "-o", model).out)["cases"]
+        == 2
+    )
+    assert bneditor.read(model)["sky3"].table.tolist() == [[1, 0], [0.5, 0.5]]
+    asked = ("query", model, "--observe", "sky", "?,sun", "--steps", "sky", "--json")
+    found = json.loads(command(*asked).out)
+    assert found["path"][:2] == ["sun", "sun"]
+    assert (found["filtered"]["sky1"]["sun"], found["smoothed"]["sky1"]["sun"]) == (0.5, 1)
+    assert "two findings" in command(*asked, "-e", "sky2=rain", status=2).err
+
+
+def test_a_chain_learns_from_more_columns_than_it_has_steps(tmp_path, command):
+    data, model = tmp_path / "wide.csv", tmp_path / "chain.xml"
+    data.write_text("X1,X2,X3,X4\n0,0,1,1\n1,0,,\n")
+    command("new", "markov", "--length", 2, "-o", model)
+    command("learn", data, "--model", model, "-o", model)
+    assert bneditor.read(model)["X2"].counts.cases.tolist() == [[1, 1], [1, 1]]

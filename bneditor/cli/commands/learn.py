@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from ...formats import read, write
 from ...formats.registry import format_for
-from ...learning import Learned, learn_parameters, learn_structure
+from ...learning import Learned, learn_parameters, learn_sequences, learn_structure
 from ...model import BNError, Network
 from ...model.wording import listed
 from ..case_options import add_case_options, binning_from, cases_from, model_for
@@ -19,6 +19,7 @@ from ..learning_options import (
 )
 from ..output import print_json, print_table
 from ..progress import progress_bar
+from ..sequence_options import add_sequence_options, check_sequence_options, sequence_model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,10 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--bootstrap", type=int, metavar="N", help="resamples for arc confidence")
     add_learning_options(parser)
+    add_sequence_options(parser)
     add_case_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    check_sequence_options(args)
     check_learning_options(args)
     if args.target is not None and args.structure is None:
         raise BNError("--class is for learning arcs, so it needs --structure")
@@ -40,9 +43,20 @@ def run(args: argparse.Namespace) -> None:
     estimation, search = estimation_from(args), search_from(args)
     model = None if args.model is None else read(args.model)
     cases = cases_from(args, args.data)
-    model = None if model is None else model_for(args, model, cases)
+    stepwise = sequence_model(args, model, cases)
+    model = stepwise or (None if model is None else model_for(args, model, cases))
     with progress_bar() as progress:
-        if model is not None and args.structure is None:
+        if stepwise is not None:
+            learned = learn_sequences(
+                stepwise,
+                cases,
+                sequence=args.sequence,
+                step=args.step,
+                estimation=estimation,
+                seed=args.seed,
+                progress=progress,
+            )
+        elif model is not None and args.structure is None:
             learned = learn_parameters(
                 model, cases, estimation=estimation, seed=args.seed, progress=progress
             )
@@ -62,7 +76,7 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         print_json(_as_json(learned, args.structure is not None))
     else:
-        _print(learned, search.score, model is not None)
+        _print(learned, search.score, args.model is not None)
 
 
 def _placed(network: Network) -> Network:

@@ -13,6 +13,7 @@ from ...formats.restoring import restore
 from ...formats.saving import prepare
 from ...layout import make_legible
 from ...model import BNError, edits
+from ...model.plates import folded_away
 from ..marks import Marks
 from . import editing
 from .camera import DOT_SPACING
@@ -74,7 +75,13 @@ def _selected(view: CanvasView) -> edits.Fragment | None:
     captions = [document.network.diagram.captions[index] for index in document.selection.captions]
     if not (captions or document.selection.nodes):
         return None
-    return edits.copy_variables(document.network, *document.selected_names, captions=captions)
+    # A node on a folded plate stands for its hidden copies too.
+    network, chosen = document.network, set(document.selection.nodes)
+    hidden = [
+        key for key, shown in folded_away(network, document.folded).items() if shown in chosen
+    ]
+    names = [network.by_id[key].name for key in (*chosen, *hidden)]
+    return edits.copy_variables(network, *names, captions=captions)
 
 
 def _insert(view: CanvasView, text: str, fragment: edits.Fragment, at: QPointF | None) -> None:

@@ -65,6 +65,8 @@ class Figure:
             and not all(i.node_style.compact for i in picture.shown)
         ):
             notes.append("The tick on a bar is its value without evidence.")
+        if reading is not None and marks.intervals:
+            notes.append("Whiskers are 95% intervals from the tables' counts.")
         if reading is not None and not reading.answer.exact:
             notes.append("≈ estimated by sampling")
         self._footer = [line for note in notes if note for line in caption_lines(note)]

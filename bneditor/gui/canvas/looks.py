@@ -29,6 +29,7 @@ class NodeLook:
     rows: Sequence[int]
     posterior: Sequence[float] | None
     prior: Sequence[float] | None
+    intervals: Sequence[tuple[float, float]]
     stale: bool
     approximate: bool
     finding: Finding | None
@@ -121,11 +122,13 @@ class Looks:
         posterior = fitting(reading.posteriors) if reading else None
         prior = fitting(reading.priors) if reading else None
         stressed, hovered = self.marks.states.get(node.id), self.hovered_state
+        intervals = self.marks.intervals.get(node.id, ())
         return NodeLook(
             outline=self.outline(node),
             rows=_rows(len(node.states), stressed, posterior, prior),
             posterior=posterior,
             prior=prior if reading and reading.evidence and finding is None else None,
+            intervals=intervals if len(intervals) == len(node.states) else (),
             stale=self.stale,
             approximate=reading is not None and not reading.answer.exact,
             finding=finding,

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from ...layout.sizes import PADDING, TITLE_LINE
 from ..theme import colours
 from .arc_painter import paint_arcs
+from .frames import paint_frame
 from .items import CaptionItem, NodeItem
 from .looks import PLAIN_OUTLINE, Looks, NodeLook
 from .node_painter import DIMMED_OPACITY, OVERHANG, box_colours, paint_name, paint_node
@@ -30,6 +31,9 @@ class PicturePainter:
         self, painter: QPainter, picture: Picture, looks: Looks, area: QRectF, zoom: float = 1
     ) -> None:
         area = area.adjusted(-2 * OVERHANG, -2 * OVERHANG, 2 * OVERHANG, 2 * OVERHANG)
+        for frame, box in picture.frames():
+            if box.intersects(area):
+                paint_frame(painter, frame, box)
         thin = self.thin_arcs and len(picture.arcs) > MANY_ARCS
         arcs = [(picture.arcs[arc], looks.arc(arc)) for arc in picture.arcs_near(area)]
         arcs += [

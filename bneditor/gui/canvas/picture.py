@@ -12,6 +12,7 @@ from ...model.arrays import Floats
 from ...model.changes import changes
 from ...model.diagram import Point
 from ..marks import Arc, Marks
+from .frames import Frame, frames_of
 from .geometry import arc_points, distance_to_line, edges_of
 from .items import ArcItem, BoxItem, CaptionItem, NodeItem
 from .routing import LANES, near_lines, route
@@ -52,9 +53,10 @@ class Picture(QObject):
         if not touched:
             return
         new_arcs = any(self.nodes[k].node.parent_ids != network.by_id[k].parent_ids for k in edited)
+        new_plates = any(self.nodes[k].node.plate != network.by_id[k].plate for k in edited)
         for key in sorted(touched):
             self._renew(key)
-        if new_arcs or appeared:
+        if new_arcs or new_plates or appeared:
             self._index()
         after = {key: self.nodes[key].box for key in touched if key in self._node_rows}
         for key in after:
@@ -109,7 +111,13 @@ class Picture(QObject):
             area = QRectF(QPointF(*low.tolist()), QPointF(*high.tolist()))
         for caption in self.captions:
             area |= caption.box
+        for _, box in self.frames():
+            area |= box
         return area
+
+    def frames(self) -> list[tuple[Frame, QRectF]]:
+        """Those of the plates, unless the nodes have left their places."""
+        return [] if self.displaced else [(one, one.box(self._boxes)) for one in self._frames]
 
     def nodes_in(self, area: QRectF) -> list[NodeItem]:
         """In the order of painting."""
@@ -149,6 +157,7 @@ class Picture(QObject):
 
     def _index(self) -> None:
         self.shown = [self.nodes[key] for key in self.network.by_id if key not in self.hidden]
+        self._frames = frames_of(self.network, [item.node for item in self.shown])
         self._node_rows = {item.node.id: row for row, item in enumerate(self.shown)}
         self._boxes: Floats = np.array([item.edges for item in self.shown]).reshape(-1, 4)
         self._arc_list = [

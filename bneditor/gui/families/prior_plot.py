@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from ...analysis.dirichlet import STAGES, RowPosterior, Stage
@@ -38,7 +38,9 @@ class PriorPlot(QWidget):
             if self.row is None:
                 write(painter, area, "Type prior counts or cases to see the plot.")
                 return
-            key = [("line", colour(SHADES[stage]), stage) for stage in STAGES]
+            key: list[tuple[str, QColor, str]] = [
+                ("line", colour(SHADES[stage]), stage) for stage in STAGES
+            ]
             key = [] if len(self.row.states) == 3 else key
             key += [(sign, colour("text"), text) for _, sign, text in MARKS]
             key.append(("box", colour("accent", 0.25), "95%"))
@@ -155,6 +157,7 @@ def _density_image(row: RowPosterior, stage: Stage) -> QImage | None:
         return None
     strength = density / max(float(density.max()), 4.0)
     pixels = np.empty((PIXELS, PIXELS, 4), np.uint8)
-    pixels[...] = colour(SHADES[stage]).toTuple()
+    shade = colour(SHADES[stage])
+    pixels[..., :3] = shade.red(), shade.green(), shade.blue()
     pixels[..., 3] = 215 * strength
     return QImage(pixels.tobytes(), PIXELS, PIXELS, QImage.Format.Format_RGBA8888).copy()

@@ -125,7 +125,7 @@ class StepsPanel(QFrame):
         self.job.failed.connect(self._refused)
         self.variable.activated.connect(self._ask)
         self.observed.activated.connect(self._show_observations)
-        self.kind.activated.connect(lambda: self.plot.found and self._show(self.plot.found))
+        self.kind.activated.connect(self._show_kind)
         self._document.changed.connect(self._follow)
         self._document.evidence_changed.connect(self._ask)
 
@@ -200,6 +200,10 @@ class StepsPanel(QFrame):
             document.set_evidence(kept | sequence_evidence(document.network, node.name, text))
         except BNError as refusal:
             document.notify(str(refusal), "danger")
+
+    def _show_kind(self) -> None:
+        if self.plot.found is not None:
+            self._show(self.plot.found)
 
     def _show(self, found: SequencePosterior) -> None:
         kind = self.kind.currentText()

@@ -1,5 +1,13 @@
 """The ways to show a sheet's numbers. Another is a subclass, added to `DISPLAYS`."""
 
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from ...analysis.dirichlet import credible_intervals
+from ...model.arrays import Floats
+from ...model.edits.counts import row_counts
 from ...model.entry import exact_text, parse_amount, parse_percent, parse_probability, row_total
 from ...model.pasting import Parse
 from ...model.sheets import Sheet
@@ -85,4 +93,31 @@ class Counts(Display):
         return self.blank_total if sheet.is_blank(row) else self.number(row_total(sheet.row(row)))
 
 
-DISPLAYS: list[Display] = [Display(), Percent(), Counts()]
+class Intervals(Counts):
+    """Each cell's count with its 95% credible interval, which the bar spans."""
+
+    key = "intervals"
+    title = "&Intervals"
+    width = 170
+
+    def cell(self, sheet: Sheet, row: int, state: int) -> str:
+        if sheet.is_blank(row):
+            return "–"
+        return f"{self.number(sheet.row(row)[state])}  ({self.brief(sheet, row, state)})"
+
+    def brief(self, sheet: Sheet, row: int, state: int) -> str:
+        low, high = self.bar(sheet, row, state)
+        return "–" if sheet.is_blank(row) else f"{low:.3f} – {high:.3f}"
+
+    def bar(self, sheet: Sheet, row: int, state: int) -> tuple[float, float]:
+        cases, prior = row_counts(sheet.node, row)
+        low, high = _intervals(tuple((cases + prior).tolist()))
+        return (0, 0) if math.isnan(low[state]) else (float(low[state]), float(high[state]))
+
+
+@lru_cache(maxsize=1024)
+def _intervals(counts: tuple[float, ...]) -> tuple[Floats, Floats]:
+    return credible_intervals(np.array(counts))
+
+
+DISPLAYS: list[Display] = [Display(), Percent(), Counts(), Intervals()]

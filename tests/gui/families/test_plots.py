@@ -1,0 +1,108 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from bneditor import edits, example, markov_chain
+from bneditor.gui.families.prior_panel import PriorPanel
+from bneditor.gui.families.sequence_dialog import SequenceDialog
+from bneditor.gui.families.steps_panel import StepsPanel
+from bneditor.gui.families.whiskers import Whiskers
+from tests.gui.driving import click_button
+
+
+def type_count(user, panel, state, column, text):
+    middle = panel.counts.visualItemRect(panel.counts.item(state, column)).center()
+    QTest.mouseClick(panel.counts.viewport(), Qt.MouseButton.LeftButton, pos=middle)
+    user.type(f"{text}\n")
+
+
+def priors_of(user, network, name):
+    user.load(network)
+    user.click(user.title(name))
+    user.press("Ctrl+Shift+P")
+    return user.window.findChild(PriorPanel)
+
+
+def test_typed_counts_move_the_estimates_the_table_and_the_plot(user):
+    panel = priors_of(user, example("sun-and-rain"), "Sun")
+    assert "taken as exact" in panel.hint.text()
+    for state, column, text in [(0, 1, "2"), (1, 1, "2"), (0, 2, "1")]:
+        before = panel.plot.grab().toImage()
+        type_count(user, panel, state, column, text)
+        assert panel.plot.grab().toImage() != before
+    assert [panel.counts.item(0, c).text() for c in (3, 4, 5)] == ["1.000", "0.667", "0.600"]
+    assert user.bars("Sun")[0] == pytest.approx(0.6)
+    type_count(user, panel, 0, 1, "lots")
+    assert user.notice and panel.counts.item(0, 1).text() == "2"
+    user.document.undo()
+    assert panel.counts.item(0, 3).text() == "–"
+
+
+@pytest.mark.parametrize(
+    "prior", [[2], [0, 3], [0.01, 0.01], [1e15, 1], [2, 1, 1], [0, 0, 1], [1e9, 0.1, 1], [1] * 9]
+)
+def test_any_row_is_plotted(user, prior):
+    network = edits.set_counts(markov_chain(2, states=len(prior)), "X1", prior=prior)
+    panel = priors_of(user, network, "X1")
+    drawn = panel.plot.grab().toImage()
+    panel.plot.show_row(None, 0)
+    assert panel.plot.grab().toImage() != drawn
+
+
+def test_the_grid_shows_intervals_and_the_plot_follows_its_row(user):
+    user.load(edits.set_counts(example("sun-and-rain"), "Rain", 1, prior=[1, 1], cases=[3, 2]))
+    user.click(user.title("Rain"))
+    click_button(user.window.table, "Intervals")
+    assert [user.window.table.model.text(row, 1) for row in (0, 1)] == ["–", "3  (0.223 – 0.882)"]
+    user.click_cell(1, "yes")
+    user.press("Ctrl+Shift+P")
+    assert user.window.findChild(PriorPanel).heading.text() == "P(Rain | Sun = no)"
+
+
+def test_whiskers_follow_the_evidence_and_name_exact_tables(user):
+    def whisker():
+        user.settle()
+        user.qtbot.waitUntil(lambda: not whiskers.job.running, timeout=30_000)
+        return user.canvas.items_shown.look_of(user.network["Rain"]).intervals
+
+    whiskers = user.window.findChild(Whiskers)
+    user.load(edits.set_counts(example("sun-and-rain"), "Rain", 1, prior=[1, 1], cases=[3, 2]))
+    assert whisker()[0] == pytest.approx((0.15 + 0.223 / 4, 0.15 + 0.882 / 4), abs=0.01)
+    assert "no counts, taken as exact: Sun" in whiskers.text.text()
+    user.click(user.state("Sun", "no"))
+    assert whisker()[0] == pytest.approx((0.223, 0.882), abs=0.03)
+    user.window.commands["whiskers"].trigger()
+    assert not whisker()
+
+
+def test_two_umbrellas_are_filtered_and_smoothed(user):
+    user.load(example("umbrella"))
+    user.press("Ctrl+Shift+V")
+    panel = user.window.findChild(StepsPanel)
+    panel.observations.setFocus()
+    user.type("yes, yes\n")
+    user.qtbot.waitUntil(lambda: not panel.job.running, timeout=30_000)
+    assert panel.plot.values[:2, 0] == pytest.approx([0.8834, 0.8834], abs=5e-5)
+    QTest.keyClick(panel.kind, Qt.Key.Key_Down)
+    QTest.mouseMove(panel.plot, panel.plot.area.topLeft().toPoint())
+    assert panel.message.text() == "Rain1: yes 81.8%, no 18.2%. On the path: yes"
+    assert not panel.plot.grab().isNull()
+    user.type(", maybe\n")
+    assert 'no state "maybe"' in user.notice and len(user.document.evidence) == 2
+
+
+def test_a_chain_is_learned_from_a_long_table(user, reply, tmp_path):
+    (path := tmp_path / "sky.csv").write_text(
+        "sequence,sky\na,sun\na,sun\na,rain\nb,rain\nb,rain\n"
+    )
+    user.window.commands["learn-sequences"].trigger()
+    dialog = user.window.findChild(SequenceDialog)
+    dialog.setProperty("test drives this", True)
+    reply(path)
+    click_button(dialog, "Choose…")
+    user.qtbot.waitUntil(dialog.learn_button.isEnabled, timeout=30_000)
+    click_button(dialog, "Learn")
+    user.qtbot.waitUntil(dialog.apply_button.isEnabled, timeout=60_000)
+    assert "2 sequences of 2 to 3 steps" in dialog.status.text()
+    click_button(dialog, "Apply")
+    assert user.network["sky3"].counts.cases.tolist() == [[1, 0], [1, 1]]
