@@ -163,7 +163,7 @@ class Document(QObject):
             return False
         self.apply(text, network)
         if notes := [str(warning) for warning in warned]:
-            self.notify(f"{notes[0]}. Undo brings it back.", "warning", notes[1:])
+            self.notify(f"{notes[0]}. Undo brings it all back.", "warning", notes[1:])
         return True
 
     def undo(self) -> None:

@@ -11,6 +11,7 @@ from ..model.arrays import Floats
 from ..model.errors import DataError
 from ..model.network import Network
 from ..model.node import Node
+from ..model.plates import family_of
 from ..model.progress import Progress, silent
 from ..model.wording import counted, listed
 from .em import maximise
@@ -115,12 +116,19 @@ def _unobserved_notes(cases: Expectation, untouched: Sequence[str]) -> list[str]
     hidden = {name for name, seen in zip(names, cases.observed, strict=True) if not seen}
     if cases.uncertain is not None and (hidden := hidden.difference(untouched)):
         notes.append(
-            f"no case has a value for {listed(name for name in names if name in hidden)}; EM "
+            f"no case has a value for {listed(_by_variable(cases.network, hidden))}; EM "
             "inferred them from the other variables, so their states may have swapped meanings"
         )
     if untouched:
         notes.append(f"the cases say nothing about {listed(untouched)}: left as before")
     return notes
+
+
+def _by_variable(network: Network, names: set[str]) -> list[str]:
+    """In the network's order, with a variable on a plate named once if all its copies are meant."""
+    partly = {family_of(node) for node in network.nodes if node.name not in names}
+    meant = [(node.name, family_of(node)) for node in network.nodes if node.name in names]
+    return list(dict.fromkeys(name if family in partly else family[0] for name, family in meant))
 
 
 def _why_impossible(estimation: Estimation) -> str:

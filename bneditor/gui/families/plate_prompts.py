@@ -68,7 +68,7 @@ def link_copies(window: MainWindow) -> None:
     parent = _choice(list(plate.variables), family_of(first)[0])
     child, lag = _choice(list(plate.variables), family_of(node)[0]), QSpinBox()
     lag.setRange(1, max(plate.count - 1, 1))
-    fields = _form(From=parent, To=child, **{"Copies on": lag})
+    fields = _form(From=parent, To=child, **{"Copies ahead": lag})
     heading = f"An arc from each copy of the plate {plate.index} to the next"
     text = "The first copy has no such parent, so it keeps a table of its own."
     if prompts.ask(window, heading, text, ["Add", prompts.CANCEL], extra=fields) == "Add":

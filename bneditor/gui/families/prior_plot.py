@@ -79,7 +79,9 @@ def _paint_curves(painter: QPainter, cell: QRectF, row: RowPosterior, state: int
     # A posterior from many cases is a spike, which needs points of its own.
     around = np.linspace(2 * low - high, 2 * high - low, 121)
     xs = np.unique(np.clip([*np.linspace(0, 1, 201), *around, low, high], 0.0005, 0.9995))
-    curves = {s: ys for s in STAGES if (ys := row.marginal_density(s, state, xs)) is not None}
+    # The dashed likelihood goes on top, since under a flat prior it is the posterior.
+    order = sorted(STAGES, key="likelihood".__eq__)
+    curves = {s: ys for s in order if (ys := row.marginal_density(s, state, xs)) is not None}
     top = max(float(ys.max()) for ys in curves.values()) or 1.0
     if row.parameters("posterior").min() < 1 or 0 < row.prior.min() < 1:
         # A density that is unbounded at an end must not flatten the others.

@@ -24,7 +24,7 @@ def install(window: MainWindow) -> None:
     add("learn-sequences", "Learn from &Sequences…", partial(_learn, window), menu="Learn")
     add(
         "steps",
-        "Posterior o&ver the Steps",
+        "Posterior over t&he Steps",
         partial(_show_steps, window),
         menu="Query",
         group=8,
@@ -34,7 +34,7 @@ def install(window: MainWindow) -> None:
     whiskers = Whiskers(window)
     shown = add(
         "whiskers",
-        "&Error Bars",
+        "E&rror Bars",
         lambda: whiskers.set_wanted(shown.isChecked()),
         menu="View",
         group=2,
