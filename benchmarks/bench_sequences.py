@@ -10,11 +10,12 @@ from bneditor.model.arrays import Floats
 
 from .harness import SCRATCH, best_seconds, peer, print_table
 
-STEPS, ITERATIONS = 1000, 10
+ITERATIONS = 10
 
 
 def run(networks: Path) -> None:
-    _answers()
+    _answers(300)
+    _answers(1000)
     print_table(
         f"Baum-Welch, 3 hidden states, {ITERATIONS} iterations",
         ["Sequences", "Steps in each", "bneditor, s", "A numpy loop over steps, s", "Ratio"],
@@ -22,11 +23,11 @@ def run(networks: Path) -> None:
     )
 
 
-def _answers() -> None:
-    network = bneditor.hidden_markov_model(STEPS, hidden_states=3, states=3)
-    seen = np.random.default_rng(0).integers(3, size=STEPS).astype(str).tolist()
+def _answers(steps: int) -> None:
+    network = bneditor.hidden_markov_model(steps, hidden_states=3, states=3)
+    seen = np.random.default_rng(0).integers(3, size=steps).astype(str).tolist()
     evidence = bneditor.sequence_evidence(network, "X", seen)
-    hidden = [f"Z{step + 1}" for step in range(STEPS)]
+    hidden = [f"Z{step + 1}" for step in range(steps)]
     found = bneditor.sequence_posterior(bneditor.Engine(network), "Z", evidence)
     smoothed = best_seconds(lambda: bneditor.Engine(network).marginals(evidence, hidden))
     whole = best_seconds(
@@ -50,7 +51,7 @@ def _answers() -> None:
             rows.append(["pyAgrum: smoothed", best_seconds(ask), agree])
         except gum.GumException as refusal:
             rows.append(["pyAgrum: smoothed", "", f"refused: {type(refusal).__name__}"])
-    title = f"An HMM of {STEPS:,} observed steps, from a new engine"
+    title = f"An HMM of {steps:,} observed steps, from a new engine"
     print_table(title, ["Answer", "Seconds", "Agrees"], rows)
 
 

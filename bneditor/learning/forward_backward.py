@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model.arrays import Flags, Floats
+from .counting import Indices
 
 # A block's matrix costs as many messages as there are states, which stops paying about here.
 MOST_STATES_IN_BLOCKS = 40
@@ -52,27 +53,36 @@ def _messages(
     A message is the step's likelihoods times the last message through `matrix`, or times `fresh`.
     """
     count, size = likelihoods.shape
-    length = math.isqrt(count) + 1 if size <= MOST_STATES_IN_BLOCKS else count
-    blocks = -(-count // length)
-    padding = blocks * length - count
-    # Steps within a block, by states, by blocks: the long axis goes last.
-    padded = np.pad(likelihoods, ((0, padding), (0, 0)), constant_values=1)
-    seen = np.ascontiguousarray(padded.reshape(blocks, length, size).transpose(1, 2, 0))
-    restarts = np.pad(restart, (0, padding)).reshape(blocks, length).T
-    messages, scales = np.empty(seen.shape), np.empty((length, blocks))
+    starts, ends = _blocks(restart, size)
+    # Steps within a block, by blocks. What pads a shorter block comes last, and is not read.
+    steps = starts + np.arange((ends - starts).max())[:, None]
+    real, steps = steps < ends, np.minimum(steps, count - 1)
+    seen, restarts = np.ascontiguousarray(likelihoods[steps].transpose(0, 2, 1)), restart[steps]
+    messages, scales = np.empty(seen.shape), np.empty(steps.shape)
     message = _block_starts(fresh, matrix, seen, restarts)
-    for step in range(length):
+    for step in range(len(steps)):
         message = np.where(restarts[step], fresh[:, None], matrix.T @ message) * seen[step]
         scales[step] = message.sum(axis=0)
         messages[step] = message = message / np.maximum(scales[step], _TINY)
-    return messages.transpose(2, 0, 1).reshape(-1, size)[:count], scales.T.ravel()[:count]
+    return messages.transpose(2, 0, 1)[real.T], scales.T[real.T]
+
+
+def _blocks(restart: Flags, size: int) -> tuple[Indices, Indices]:
+    """Where each block starts and ends. Many sequences of like lengths are blocks as they are."""
+    count, starts = len(restart), np.flatnonzero(restart)
+    longest, length = np.diff(starts, append=count).max(), math.isqrt(count) + 1
+    if size > MOST_STATES_IN_BLOCKS:
+        length = count
+    if longest * len(starts) > 3 * count or longest > 4 * length:
+        starts = np.arange(0, count, length)
+    return starts, np.append(starts[1:], count)
 
 
 def _block_starts(fresh: Floats, matrix: Floats, seen: Floats, restarts: Flags) -> Floats:
     """The message that enters each block, as states by blocks."""
     length, size, blocks = seen.shape
     starts = np.full((size, blocks), 1 / size)
-    if blocks == 1:
+    if restarts[0].all():
         return starts
     # From each state, to each state, in each block. Each origin has its own scale, in `logs`.
     effect, logs = np.eye(size)[:, :, None].repeat(blocks, axis=2), np.zeros((size, blocks))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from ..model.wording import listed, quoted
 _NUMBERED = re.compile(r"(?s)(.*?)[\s_.\[(-]*([0-9]{1,9})[\])]?")
 _ISO_TIME = re.compile(r"\d{4}-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?Z?)?)?|\d\d:\d\d(:\d\d)?")
 MOST_CELLS = 2**27
+# Each variable's columns, by the numbers in their names.
+Series: TypeAlias = dict[str, dict[int, Column]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +36,14 @@ class Steps:
 
 
 def steps_of(
-    cases: Cases, variables: Sequence[str], sequence: str | None, step: str | None
+    cases: Cases,
+    variables: Sequence[str],
+    sequence: str | None,
+    step: str | None,
+    *,
+    constants: Sequence[str] = (),
 ) -> Steps:
-    """`variables` are those that the model has at each step, if there is a model yet."""
+    """`variables` are those that the model has at each step, and `constants` its others."""
     if not len(cases):
         raise DataError("there are no cases")
     keys = [None if name is None else cases.column(name) for name in (sequence, step)]
@@ -43,9 +51,13 @@ def steps_of(
     if not held:
         raise DataError("no column is left for the values of the steps")
     known = Spellings(variables)
-    if any(keys) or len(held) == 1 or any(known.find(name) for name in held.values()):
+    fixed = Spellings(constants)
+    stepping = {column: name for column, name in held.items() if not fixed.find(name)}
+    numbered = (_NUMBERED.fullmatch(name) for name in stepping.values())
+    lone = len(stepping) < 2 and not any(match and known.find(match[1]) for match in numbered)
+    if any(keys) or lone or any(known.find(name) for name in stepping.values()):
         return _from_long(cases, held, *keys)
-    return _from_wide(cases, held, variables)
+    return _from_wide(cases, held, _series(stepping, variables), variables)
 
 
 def _from_long(
@@ -95,8 +107,11 @@ def _places(cases: Cases, step: Column) -> Floats:
     return np.argsort(np.argsort(step.values)).astype(float)[step.codes]
 
 
-def _from_wide(cases: Cases, held: dict[Column, str], variables: Sequence[str]) -> Steps:
-    series, others = _series(held, variables)
+def _from_wide(
+    cases: Cases, held: dict[Column, str], series: Series, variables: Sequence[str]
+) -> Steps:
+    used = {column for columns in series.values() for column in columns.values()}
+    others = [column for column in held if column not in used]
     numbers = [number for columns in series.values() for number in columns]
     # Columns that no variable is called after may be numbered in any way, such as by year.
     known = Spellings(variables)
@@ -129,9 +144,7 @@ def _from_wide(cases: Cases, held: dict[Column, str], variables: Sequence[str]) 
     return Steps(table, np.full(len(cases), length), weights, tuple(notes))
 
 
-def _series(
-    held: dict[Column, str], variables: Sequence[str]
-) -> tuple[dict[str, dict[int, Column]], list[Column]]:
+def _series(held: dict[Column, str], variables: Sequence[str]) -> Series:
     """Each stem's columns by number, as in day1, day2; without numbers, all columns in order."""
     known = Spellings(variables)
     stems: dict[str, list[tuple[int, Column]]] = {}
@@ -141,13 +154,12 @@ def _series(
             stems.setdefault(stem, []).append((int(match[2]), column))
     stems = {stem: found for stem, found in stems.items() if len(found) > 1 or stem in variables}
     if not stems:
-        return {"": dict(enumerate(held, 1))}, []
+        return {"": dict(enumerate(held, 1))}
     for stem, found in stems.items():
         if len(dict(found)) < len(found):
             names = listed(column.name for _, column in found)
             raise DataError(f"two columns hold the same step of {stem}: {names}")
-    used = {column for found in stems.values() for _, column in found}
-    return {stem: dict(found) for stem, found in stems.items()}, [c for c in held if c not in used]
+    return {stem: dict(found) for stem, found in stems.items()}
 
 
 def _stacked(cases: Cases, name: str, by: dict[int, Column], first: int, length: int) -> Column:

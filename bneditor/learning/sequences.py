@@ -47,7 +47,8 @@ def learn_sequences(
     plate = sequence_plate(network)
     if plate is None:
         raise DataError("sequences need a model with one plate for their steps, and none around it")
-    steps = steps_of(cases, plate.variables, sequence, step)
+    constants = [node.name for node in network.nodes if not node.plate]
+    steps = steps_of(cases, plate.variables, sequence, step, constants=constants)
     one_step = _one_step(network)
     steps = _assigned(steps, one_step, _likely_observed(network, plate))
     data = _coded(steps, one_step, plate)

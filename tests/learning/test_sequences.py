@@ -67,6 +67,15 @@ def test_it_is_em_on_the_unrolled_network(family, gaps, order):
     assert ours.network["X3"].counts.cases == pytest.approx(plain.network["X3"].counts.cases)
 
 
+@pytest.mark.parametrize("lengths", [[60], [60, 1, 1, 2, 1, 1, 3]])
+def test_sequences_that_span_blocks_get_the_same_counts(lengths):
+    cases, few = wide(sampled(lengths)), Estimation(iterations=2, restarts=0)
+    model = bneditor.hidden_markov_model(60, states=3)
+    ours = learn_sequences(model, cases, estimation=few)
+    plain = bneditor.learn_parameters(model, cases, estimation=few)
+    assert same_tables(ours.network, plain.network) and ours.trace == pytest.approx(plain.trace)
+
+
 def test_a_chain_pools_its_transitions():
     learned = learn_sequences(bneditor.markov_chain(), wide(["0011", "01", "1"]), estimation=MLE)
     assert learned.network["X5"].counts.cases.tolist() == [[1, 2], [0, 1]]
@@ -154,3 +163,11 @@ def test_a_chain_learns_from_more_columns_than_it_has_steps(tmp_path, command):
     command("new", "markov", "--length", 2, "-o", model)
     command("learn", data, "--model", model, "-o", model)
     assert bneditor.read(model)["X2"].counts.cases.tolist() == [[1, 1], [1, 1]]
+
+
+def test_numbered_columns_are_steps_only_of_variables_on_the_plate():
+    model = edits.add_variable(bneditor.markov_chain(2), "G1", ["0", "1"])
+    model = edits.add_variable(model, "G2", ["0", "1"])
+    cases = Cases.from_columns({"G1": "001", "G2": "111", "X1": "011"})
+    learned = learn_sequences(model, cases).network
+    assert [learned[n].counts.cases.tolist() for n in cases.names] == [[2, 1], [0, 3], [1, 2]]

@@ -92,7 +92,7 @@ class SequenceDialog(QDialog):
     def _read(self, cases: Cases) -> None:
         self.cases, names = cases, plain(cases.names)
         for choice, none, usual in (
-            (self.sequence, "None: each row is a sequence", SEQUENCE_NAMES),
+            (self.sequence, "None", SEQUENCE_NAMES),
             (self.step, "None: the rows are in order", STEP_NAMES),
         ):
             choice.offer([(none, None), *names])
@@ -102,7 +102,8 @@ class SequenceDialog(QDialog):
 
     def _changed(self, _value: object = None) -> None:
         self._learning.cancel()
-        self.learned, model, long = None, self.model.value, self.sequence.value is not None
+        self.learned, model = None, self.model.value
+        long = self.sequence.value is not None or self.step.value is not None
         self._form.setRowVisible(self.hidden, model == HIDDEN)
         self._form.setRowVisible(self.values, long and model != OPEN)
         counts = any(node.counts for node in self._network.nodes)
@@ -111,7 +112,9 @@ class SequenceDialog(QDialog):
         if (cases := self.cases) is None:
             self.status.setText("Choose a table with a row for each sequence, or for each step.")
         else:
-            self.status.setText(f"{counted(len(cases), 'row')} of {listed(cases.names, 8)}.")
+            kind = "step" if long or len(cases.names) == 1 else "sequence"
+            rows = f"{counted(len(cases), 'row')} of {listed(cases.names, 8)}"
+            self.status.setText(f"{rows}. Each row is a {kind}.")
         self._enable()
 
     def _enable(self) -> None:

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 from ...analysis import SequencePosterior, sequence_evidence, sequence_posterior
 from ...analysis.sequences import series_of
 from ...inference import Engine
-from ...model import BNError, Node
+from ...model import BNError, Network, Node
 from ...model.arrays import Floats
+from ...model.changes import changes
 from ...model.plates import Copies, family_of, places
 from ...model.wording import listed
 from .. import numbers
@@ -126,14 +127,20 @@ class StepsPanel(QFrame):
         self.variable.activated.connect(self._ask)
         self.observed.activated.connect(self._show_observations)
         self.kind.activated.connect(self._show_kind)
-        self._document.changed.connect(self._follow)
+        self._document.changed.connect(self._follow_edit)
         self._document.evidence_changed.connect(self._ask)
+        self._document.selection_changed.connect(self._follow_selection)
 
     def sizeHint(self) -> QSize:
         return QSize(800, 270)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
+
+    def _follow_edit(self, before: Network, after: Network) -> None:
+        found = changes(before, after)
+        if found.distribution or found.edited:
+            self._follow()
 
     def _follow(self) -> None:
         if not self.isVisible():
@@ -151,6 +158,10 @@ class StepsPanel(QFrame):
             box.addItems(names)
             box.setCurrentText(chosen if chosen in names else usual)
         self._ask()
+
+    def _follow_selection(self) -> None:
+        if (node := self._document.current) is not None and len(places(node)) > 1:
+            self._ask()
 
     def _chosen(self, box: QComboBox) -> Node | None:
         """On nested plates, the selected copy says which sequence is meant."""

@@ -22,7 +22,8 @@ def across_plates(network: Network, edit: Callable[[Network], Network]) -> Netwo
     """Make an edit, and repeat what it did to a variable on a plate on every copy.
 
     That covers names, states, arcs, deletion and looks; tables follow their ties. Ties hold
-    wherever the tables still agree, and a `LossWarning` names any that came apart.
+    wherever the tables still agree, and a `LossWarning` names any that came apart. Call
+    `set_plate_count` directly: here, the copies that it removes would take the rest with them.
 
     >>> across_plates(chain, lambda network: add_state(network, "X1", "fog"))
     """
@@ -37,7 +38,15 @@ def spread(before: Network, after: Network, hidden: Mapping[int, int] | None = N
     if after is before or not any(node.plate for node in before.nodes):
         return after
     spreading = _Spreading(before, after)
+    if any(_is_remarked(old, new) for old, new in spreading.pairs):
+        return after
     return _restyled(before, spreading.result(), spreading.copies, hidden or {})
+
+
+def _is_remarked(old: Node, new: Node) -> bool:
+    """Whether the edit was to the node's plate or tie itself, and so meant just what it did."""
+    retied = old.tie != new.tie and (new.tie is not None or old.table is new.table)
+    return retied or old.plate != new.plate
 
 
 class _Spreading:

@@ -1,11 +1,12 @@
 """Letting variables share one table."""
 
+import warnings
 from collections.abc import Container, Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from ..errors import ModelError
+from ..errors import LossWarning, ModelError
 from ..network import Network
 from ..node import Node
 from ..wording import listed
@@ -40,8 +41,12 @@ def untie_tables(network: Network, *names: str) -> Network:
     """
     nodes = [network[name] for name in names if network[name].tie is not None]
     groups = tie_groups(network)
+    pooled = {node.name: None for node in nodes if node.counts and groups[node.tie or ""][1:]}
+    if pooled:
+        text = f"the shared counts no longer stand behind {listed(pooled, 4)}"
+        warnings.warn(text, LossWarning, stacklevel=2)
     return network.with_nodes(
-        replace(node, tie=None, counts=None if len(groups[node.tie or ""]) > 1 else node.counts)
+        replace(node, tie=None, counts=None if node.name in pooled else node.counts)
         for node in nodes
     )
 
