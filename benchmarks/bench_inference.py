@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from bneditor.formats import read
-from bneditor.inference import Engine, sample_cases
+from bneditor.inference import Engine
 from bneditor.inference.batch import CaseEngine
+from bneditor.inference.sampling import sample_codes
 from tests.inference.brute import grid, hidden_chain, star
 
 from .harness import (
@@ -144,7 +145,7 @@ def extremes(networks):
     one, other = [[0.0005, 0.9995], [0.5, 0.5]], [[0.5, 0.5], [0.0005, 0.9995]]
     parent, chain, square = star([one] * 600 + [other] * 600), hidden_chain(2000), grid(30)
     alarm = read(network_file(networks, "alarm"))
-    gapped = sample_cases(alarm, 10_000, missing=0.2).codes
+    gapped = sample_codes(alarm, 10_000, missing=0.2).codes
 
     def children():
         found = Engine(parent).marginals({f"C{i}": "on" for i in range(1200)})

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from ..inference import Engine
 from ..model import BNError, Network, TooLargeError
+from ..model.arguments import checked
 from .table_difference import RowChange, TableDifference
 
 Arcs = tuple[tuple[str, str], ...]
@@ -62,6 +63,7 @@ class Difference:
 
     @property
     def changed_row_count(self) -> int:
+        """How many rows changed, in all the tables."""
         return sum(len(table.changed_rows) for table in self.tables.values())
 
     def changed_rows(self, *, limit: int | None = None) -> list[RowChange]:
@@ -70,6 +72,7 @@ class Difference:
         return list(islice(heapq.merge(*each, key=lambda row: -row.change), limit))
 
 
+@checked
 def compare(
     first: Network, second: Network, *, tolerance: float = TOLERANCE, marginals: bool = True
 ) -> Difference:

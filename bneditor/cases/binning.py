@@ -4,11 +4,13 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import pairwise
+from numbers import Real
 
 import numpy as np
 
+from ..model.arguments import check_fields
 from ..model.arrays import Floats
-from ..model.errors import DataError
+from ..model.errors import ArgumentError, DataError
 from ..model.wording import listed, quoted
 from .numbers import number_text
 
@@ -33,13 +35,17 @@ class Binning:
     columns: Mapping[str, "Binning"] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        check_fields(self)
         if self.method not in METHODS:
             raise DataError(f"binning is by {listed(METHODS)}, not {quoted(self.method)}")
         if not 2 <= self.bins <= MAX_BINS:
             raise DataError(f"the number of bins must be from 2 to {MAX_BINS:,}, not {self.bins}")
-        if not all(map(math.isfinite, self.cuts)):
+        cuts = list(self.cuts)
+        if not all(isinstance(cut, Real) and math.isfinite(cut) for cut in cuts):
             raise DataError("cut points must be finite numbers")
-        object.__setattr__(self, "cuts", tuple(sorted(set(map(float, self.cuts)))))
+        if not all(isinstance(own, Binning) for own in self.columns.values()):
+            raise ArgumentError("Binning: columns must give each column a Binning of its own")
+        object.__setattr__(self, "cuts", tuple(sorted(set(map(float, cuts)))))
 
 
 def frequency_cuts(numbers: Floats, counts: Floats, bins: int) -> list[float]:

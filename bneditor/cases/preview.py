@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model import Network, Node
+from ..model.arguments import checked
 from ..model.arrays import Floats
 from ..model.edits import add_state
 from ..model.errors import DataError
@@ -44,10 +45,11 @@ class ColumnMatch:
     states: Mapping[str, float]
 
 
-def preview_cases(cases: Cases, network: Network, *, most: int = 200) -> list[ColumnMatch]:
-    """Match each column with the network, keeping at most `most` values of each."""
+@checked
+def preview_cases(cases: Cases, network: Network, *, limit: int = 200) -> list[ColumnMatch]:
+    """Match each column with the network, keeping at most `limit` values of each."""
     nodes = {c.name: network[name] for name, c in match_columns(cases, network).items()}
-    return [_column_match(cases, column, nodes.get(column.name), most) for column in cases.columns]
+    return [_column_match(cases, column, nodes.get(column.name), limit) for column in cases.columns]
 
 
 def _column_match(cases: Cases, column: Column, node: Node | None, most: int) -> ColumnMatch:
@@ -101,6 +103,7 @@ def histogram(cases: Cases, column: Column, bars: int = 48) -> tuple[Floats, Flo
     return np.histogram(numbers, edges, weights=counts)[0], edges
 
 
+@checked
 def add_unmatched_states(network: Network, cases: Cases) -> Network:
     """The network with each value that is no state of its variable added to it as a state."""
     for name, column in match_columns(cases, network).items():

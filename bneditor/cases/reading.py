@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from ..files import PathLike
+from ..model.arguments import checked
 from ..model.errors import DataError, FileError
 from ..model.progress import Progress, silent
 from ..model.wording import quoted
@@ -18,6 +19,7 @@ EXTENSIONS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods",
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
+@checked
 def read_cases(
     path: PathLike,
     *,

@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..model.arguments import checked
 from ..model.arrays import Flags, Floats
-from ..model.errors import DataError
+from ..model.errors import ArgumentError, DataError
+from ..model.validation import first_repeated
 from ..model.wording import counted, listed, quoted, suggestion
 from .columns import Codes, Column, Rows, cell_text, column_of
 from .numbers import NumberStyle
@@ -23,6 +25,7 @@ class Cases:
 
     It never changes: each `with_` method returns a new one that shares the data. `weights` is
     None or says how many cases each row stands for, and `lines` is each row's line in its file.
+    The constructor and the other fields are not part of the public API.
     """
 
     columns: tuple[Column, ...]
@@ -42,6 +45,11 @@ class Cases:
         cls, columns: Mapping[str, Iterable[object]], *, weights: ArrayLike | None = None
     ) -> "Cases":
         """Cases from lists or arrays by name, or a pandas data frame. None and NaN are missing."""
+        if not hasattr(columns, "items"):
+            raise ArgumentError("Cases.from_columns takes a dict of columns, or a data frame")
+        for name, cells in columns.items():
+            if isinstance(cells, Mapping) or not isinstance(cells, Iterable):
+                raise ArgumentError(f"the column {quoted(name)} must be a list of values")
         made = tuple(column_of(cell_text(name), cells) for name, cells in columns.items())
         return cls._in_memory(made, weights)
 
@@ -68,6 +76,8 @@ class Cases:
     def _in_memory(cls, columns: tuple[Column, ...], weights: ArrayLike | None) -> "Cases":
         if not columns:
             raise DataError("cases need at least one column")
+        if (twice := first_repeated([column.name for column in columns])) is not None:
+            raise DataError(f"two columns are called {quoted(twice)}")
         size = len(columns[0].codes)
         for column in columns:
             if len(column.codes) != size:
@@ -85,12 +95,17 @@ class Cases:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
+        """The columns' names, in order."""
         return tuple(column.name for column in self.columns)
 
     @property
     def total(self) -> float:
         """How many cases the rows stand for."""
         return len(self) if self.weights is None else float(self.weights.sum())
+
+    def to_columns(self) -> dict[str, list[str]]:
+        """Each column's values as text, by name, as for a data frame. A gap is blank."""
+        return {column.name: column.texts() for column in self.columns}
 
     def column(self, name: str) -> Column:
         """The column of that name, exactly or else ignoring case, spacing and Unicode form."""
@@ -132,24 +147,30 @@ class Cases:
             raise DataError(f"the weights must be {counted(len(self), 'number')} from 0 up")
         return replace(self, weights=given)
 
+    @checked
     def with_missing(self, markers: Iterable[str]) -> "Cases":
         """Replace the values that mean missing where they are no state. Blank always does."""
         markers = [markers] if isinstance(markers, str) else markers
-        return replace(self, missing=tuple(marker.strip() for marker in markers))
+        return replace(self, missing=tuple(cell_text(marker).strip() for marker in markers))
 
     def with_unmatched_missing(self, missing: bool = True) -> "Cases":
         """Treat a value that is no state of its variable as missing, instead of refusing it."""
         return replace(self, unmatched_missing=missing)
 
+    @checked
     def with_columns(self, variables: Mapping[str, str | None]) -> "Cases":
         """Say, by column, which variable it holds; None leaves the column out."""
         chosen = {self.column(name).name: variable for name, variable in variables.items()}
         return replace(self, variables={**self.variables, **chosen})
 
+    @checked
     def with_values(self, column: str, meanings: Mapping[str, str | None]) -> "Cases":
         """Say, by value of the column, which state it means; None means missing."""
         name = self.column(column).name
-        given = {value.strip(): state for value, state in meanings.items()}
+        given = {
+            cell_text(value).strip(): None if state is None else cell_text(state)
+            for value, state in meanings.items()
+        }
         merged = {**self.meanings.get(name, {}), **given}
         return replace(self, meanings={**self.meanings, name: merged})
 

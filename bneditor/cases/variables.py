@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..model import Network, NetworkBuilder
+from ..model.arguments import checked
 from ..model.arrays import Flags, Floats
 from ..model.errors import BNWarning, DataError
 from ..model.wording import counted, listed, quoted
@@ -41,6 +42,7 @@ class Proposal:
     refused: bool = False
 
 
+@checked
 def variables_from(
     cases: Cases, *, class_variable: str | None = None, binning: Binning | None = None
 ) -> Network:

@@ -9,11 +9,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..files import PathLike, replacing
+from ..model.arguments import checked
+from ..model.edits import unused_name
+from ..model.errors import FileError
 from ..model.progress import Progress, Step, silent
+from .columns import column_of
 from .spreadsheet import protect
+from .table import Cases
 
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
 _CELLS_AT_ONCE = 2**20
+
+
+@checked
+def write_cases(cases: Cases, path: PathLike) -> None:
+    """Write cases as UTF-8 CSV, or with tabs if the name ends in .tsv.
+
+    Text that a spreadsheet would run as a formula gets an apostrophe, which `read_cases` removes.
+    Weights that no column holds are written in one called `weight`.
+    """
+    columns = list(cases.columns)
+    if cases.weights is not None and cases.weight_column is None:
+        name = unused_name(cases.names, "weight ") if "weight" in cases.names else "weight"
+        columns.append(column_of(name, cases.weights))
+    codes = np.stack([column.codes for column in columns])
+    write_coded(path, [c.name for c in columns], [c.values for c in columns], codes)
+
+
+def check_table_path(path: PathLike) -> None:
+    if (suffix := Path(path).suffix).lower() not in ("", ".csv", ".tsv", ".txt"):
+        raise FileError(f"cases are written as .csv or .tsv, not as {suffix}")
 
 
 def write_csv(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -47,6 +72,7 @@ def write_coded(
 
 
 def _delimiter(path: PathLike) -> str:
+    check_table_path(path)
     return "\t" if Path(path).suffix.lower() == ".tsv" else ","
 
 

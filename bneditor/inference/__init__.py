@@ -10,7 +10,6 @@ from .independence import (
     measure_dependence,
     relevant_variables,
 )
-from .sampling import SampledCases, sample_cases
 from .scenarios import ScenarioComparison, compare_scenarios
 from .sensitivity import EntrySensitivity, Sensitivity, table_sensitivity
 from .structure import ModelCost, MoralGraph, factorisation, model_cost, moral_graph
@@ -25,7 +24,6 @@ __all__ = [
     "JointPosterior",
     "ModelCost",
     "MoralGraph",
-    "SampledCases",
     "ScenarioComparison",
     "Sensitivity",
     "Separation",
@@ -39,6 +37,5 @@ __all__ = [
     "moral_graph",
     "rank_observations",
     "relevant_variables",
-    "sample_cases",
     "table_sensitivity",
 ]

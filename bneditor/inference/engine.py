@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 
 from ..model import BNError, Evidence, Network, TooLargeError
+from ..model.arguments import checked
 from ..model.arrays import Floats, frozen
 from ..model.progress import Progress, silent
 from .answers import Answer, Explanation, JointPosterior
@@ -35,6 +36,7 @@ class Engine:
     array([0.1, 0.9])
     """
 
+    @checked
     def __init__(
         self,
         network: Network,
@@ -55,12 +57,15 @@ class Engine:
 
     @property
     def network(self) -> Network:
+        """The network that it answers for."""
         return self._solver.factors.network
 
     @property
     def memory_budget(self) -> int:
+        """The most bytes that an exact answer may take."""
         return self._solver.budget
 
+    @checked
     def updated(self, network: Network) -> "Engine":
         """An engine for an edited network, which reuses whatever the edit left true."""
         old = self._solver.factors

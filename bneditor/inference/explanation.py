@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model import Evidence, Network
+from ..model.arguments import checked
 from ..model.arrays import Floats
 from ..model.progress import Progress, Step, silent
 from .engine import Engine, solver_of
@@ -27,6 +28,7 @@ class FindingImpact:
     shift: float | None
 
 
+@checked
 def finding_impacts(
     engine: Engine, target: str, evidence: Evidence, *, progress: Progress = silent
 ) -> list[FindingImpact]:
@@ -63,6 +65,7 @@ def with_state(findings: Findings, variable: int, state: int, size: int) -> Find
     return {**findings, variable: Weights(tuple(float(s == state) for s in range(size)))}
 
 
+@checked
 def rank_observations(
     engine: Engine, target: str, evidence: Evidence | None = None, *, progress: Progress = silent
 ) -> dict[str, float]:
@@ -100,6 +103,7 @@ def mutual_information(joint: Floats) -> float:
     return information if information > 1e-15 else 0.0
 
 
+@checked
 def arc_strengths(network: Network) -> dict[tuple[str, str], float]:
     """Each (parent, child) with its strength of influence, from 0 (none) to 1 (decisive).
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..model import Evidence, EvidenceError, Intervention, Network
+from ..model import ArgumentError, Evidence, EvidenceError, Intervention, Network
 from ..model.arrays import Floats
 from ..model.evidence import finding_weights
 from .arithmetic import Arithmetic
@@ -100,6 +100,10 @@ class Factors:
 
     def numbers(self, names: Iterable[str]) -> list[int]:
         """Without repeats. One name on its own is not taken for its letters."""
+        if isinstance(names, Mapping) and any(isinstance(value, str) for value in names.values()):
+            raise ArgumentError("the evidence comes first, and then the targets as a list of names")
+        if not isinstance(names, Iterable):
+            raise ArgumentError(f"the targets must be a list of names, not {names!r}")
         return list(dict.fromkeys(map(self.number, [names] if isinstance(names, str) else names)))
 
     def findings(self, evidence: Evidence | None) -> dict[int, Weights]:

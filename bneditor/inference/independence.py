@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..model import Evidence, EvidenceError, Network, ancestors, to_networkx
+from ..model.arguments import checked
 from ..model.wording import listed
 from .engine import Engine
 from .explanation import mutual_information
@@ -43,6 +44,7 @@ class Dependence:
     largest_gap: float
 
 
+@checked
 def d_separation(
     network: Network, first: Iterable[str], second: Iterable[str], given: Iterable[str] = ()
 ) -> Separation:
@@ -77,21 +79,25 @@ def d_separation(
     )
 
 
-def relevant_variables(network: Network, name: str, evidence: Evidence | None = None) -> list[str]:
+@checked
+def relevant_variables(
+    network: Network, target: str, evidence: Evidence | None = None
+) -> list[str]:
     """The variables that, by the arcs, could still tell something about this one if observed."""
     factors = Factors(network)
     findings, names = factors.findings(evidence), network.names
     known = {names[v] for v, weights in findings.items() if weights.only_state is not None}
-    if network[name].name in known:
+    if network[target].name in known:
         return []
     # A likelihood is an observed child: it opens colliders, and blocks nothing.
     imposed = {names[v] for v, weights in findings.items() if weights.imposed}
     observed = [v for v, weights in findings.items() if not weights.imposed]
     opened = {names[v] for v in factors.ancestry(observed, findings)} - imposed
-    reached = {found for found, _ in _active_trails(network, [name], known, opened)}
-    return [other for other in names if other in reached and other not in known and other != name]
+    reached = {found for found, _ in _active_trails(network, [target], known, opened)}
+    return [other for other in names if other in reached and other not in known and other != target]
 
 
+@checked
 def measure_dependence(
     engine: Engine,
     first: Iterable[str],

@@ -27,7 +27,7 @@ _Draw: TypeAlias = Callable[[_Codes], object]
 
 
 @dataclass(frozen=True, eq=False)
-class SampledCases:
+class SampledCodes:
     """`codes[v, c]` is the index in `states[v]` of variable `names[v]` in case c, or -1."""
 
     names: tuple[str, ...]
@@ -35,7 +35,7 @@ class SampledCases:
     codes: NDArray[np.signedinteger]
 
 
-def sample_cases(
+def sample_codes(
     network: Network,
     count: int,
     evidence: Evidence | None = None,
@@ -44,12 +44,8 @@ def sample_cases(
     seed: int = 0,
     memory_budget: float = DEFAULT_MEMORY_BUDGET,
     progress: Progress = silent,
-) -> SampledCases:
-    """Independent cases from the exact posterior, however rare the evidence.
-
-    Each value is then blanked with probability `missing`. Past the memory budget, cases are
-    drawn by rejection, which is exact too but is refused for rare evidence.
-    """
+) -> SampledCodes:
+    """`sample_cases` as state numbers."""
     check_whole(count, 0, "the number of cases")
     if not 0 <= missing <= 1:
         raise BNError(f"the share of missing values must be from 0 to 1, not {missing:g}")
@@ -77,7 +73,7 @@ def sample_cases(
         downstream.fill(some, rng)
         for values in some if missing else ():
             values[blanks.random(len(values)) < missing] = -1
-    return SampledCases(network.names, tuple(node.states for node in network.nodes), codes)
+    return SampledCodes(network.names, tuple(node.states for node in network.nodes), codes)
 
 
 def _upstream(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ..model import Evidence, EvidenceError, ImpossibleEvidenceError, Network, UnknownNameError
+from ..model.arguments import checked
 from ..model.progress import Progress, Step, silent
 from ..model.wording import listed, quoted
 from .answers import Answer
@@ -44,6 +45,7 @@ def saved_scenario(network: Network, title: str) -> Evidence:
     return saved[title]
 
 
+@checked
 def compare_scenarios(
     engine: Engine,
     scenarios: Mapping[str, Evidence] | None = None,

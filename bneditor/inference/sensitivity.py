@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..model import BNError, Evidence
+from ..model.arguments import checked
 from ..model.arrays import Floats
 from ..model.evidence import resolve_state
 from ..model.progress import Progress, Step, silent
@@ -54,6 +55,7 @@ class Sensitivity:
     entries: tuple[EntrySensitivity, ...]
 
 
+@checked
 def table_sensitivity(
     engine: Engine,
     target: str,

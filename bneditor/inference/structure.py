@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 
 from ..model import Network, TooLargeError, topological_order
+from ..model.arguments import checked
 from .engine import Engine, solver_of
 from .ordering import best_elimination, interaction_graph
 
@@ -38,6 +39,7 @@ class MoralGraph:
     cliques: tuple[tuple[str, ...], ...]
 
 
+@checked
 def factorisation(network: Network) -> str:
     """The joint distribution as a product, parents first: `P(A) P(B | A)`."""
     terms = []
@@ -47,6 +49,7 @@ def factorisation(network: Network) -> str:
     return " ".join(terms) or "1"
 
 
+@checked
 def model_cost(engine: Engine) -> ModelCost:
     """What the model saves over a full joint table, and what exact inference on it takes."""
     structure = solver_of(engine).factors.structure
@@ -60,6 +63,7 @@ def model_cost(engine: Engine) -> ModelCost:
     return ModelCost(engine.network.parameter_count, math.prod(sizes), width, plan.bytes, fits)
 
 
+@checked
 def moral_graph(network: Network) -> MoralGraph:
     """The undirected graph that joins each variable to its parents, and them to each other."""
     import networkx as nx

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from ..model import ModelError, Network
+from ..model.arguments import checked
 from ..model.diagram import Point
 from ..model.edits import move_variables
 from ..model.wording import listed, quoted
@@ -24,6 +25,7 @@ EDGES = {
 AXES = {"horizontal": 0, "vertical": 1}
 
 
+@checked
 def align(
     network: Network,
     names: Iterable[str],
@@ -45,6 +47,7 @@ def align(
     )
 
 
+@checked
 def distribute(
     network: Network,
     names: Iterable[str],
@@ -72,6 +75,7 @@ def distribute(
     return _moved(network, centres)
 
 
+@checked
 def snap(network: Network, names: Iterable[str] | None = None, *, grid: float = 20.0) -> Network:
     """Move the centres of nodes, by default all, to the nearest points of a square grid."""
     if not 0 < grid < math.inf:

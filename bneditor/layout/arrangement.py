@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from ..model import ModelError, Network, topological_order
+from ..model.arguments import checked
 from ..model.edits import move_variables, set_captions
 from ..model.wording import quoted
 from .boxes import Box, as_rows, bounds, caption_box, checked_sizes, nearest_free, placed_boxes
@@ -21,6 +22,7 @@ WORK = 12_000
 MOST_EFFORT = 60
 
 
+@checked
 def arrange(
     network: Network,
     *,

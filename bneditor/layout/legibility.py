@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..model import Network
+from ..model.arguments import checked
 from ..model.diagram import Point
 from ..model.edits import move_variables, set_captions
 from .arrangement import arrange, with_captions_clear
@@ -27,6 +28,7 @@ PROPORTIONS = (1.0, 0.7, 0.45, 1.4)
 MOST_PLACED_SINGLY = 30
 
 
+@checked
 def make_legible(network: Network, *, sizes: Mapping[str, Size] | None = None) -> Network:
     """Give every node a place clear of the others, keeping the picture that the network has.
 

@@ -7,6 +7,7 @@ import numpy as np
 from ..cases import Binning, Cases, variables_from
 from ..cases.coding import encode
 from ..cases.variables import network_of, propose
+from ..model.arguments import checked
 from ..model.arrays import Floats
 from ..model.errors import BNError, DataError
 from ..model.network import Network
@@ -34,6 +35,7 @@ from .samples import class_in, generator, pinned, sample_of
 from .structure import fit_structure
 
 
+@checked
 def evaluate(
     network: Network, cases: Cases, class_variable: str, *, progress: Progress = silent
 ) -> Evaluation:
@@ -49,6 +51,7 @@ def evaluate(
     return replace(result, notes=tuple(notes))
 
 
+@checked
 def cross_validate(
     cases: Cases,
     class_variable: str,

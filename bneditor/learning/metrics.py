@@ -53,10 +53,12 @@ class Evaluation(ArrayValue):
 
     @property
     def cases(self) -> float:
+        """How many cases were tested."""
         return float(self.weights.sum())
 
     @property
     def accuracy(self) -> float:
+        """The share of cases whose likeliest state is their actual one."""
         return min(1.0, float(self.confusion.trace() / self.cases))
 
     @property

@@ -22,7 +22,7 @@ def cases_text(total: float) -> str:
 def issue(notes: Sequence[str]) -> None:
     """Warn of each note, on behalf of the public function that calls this."""
     for note in notes:
-        warn(BNWarning(note), stacklevel=3)
+        warn(BNWarning(note), stacklevel=4)
 
 
 def start_notes(network: Network, pools: Sequence[Pool], estimation: Estimation) -> Iterator[str]:

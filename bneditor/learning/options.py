@@ -1,9 +1,10 @@
 """What a user may choose about learning."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from ..model.arguments import check_fields
 from ..model.errors import BNError
 from ..model.wording import listed, quoted
 from .estimators import ESTIMATORS, Estimator
@@ -35,7 +36,7 @@ def check_sample_size(size: float) -> None:
         raise BNError("BDeu's equivalent sample size must be above 0")
 
 
-def _names(names: Collection[str]) -> tuple[str, ...]:
+def _names(names: Iterable[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
 
 
@@ -62,6 +63,7 @@ class Estimation:
     tolerance: float = 1e-8
 
     def __post_init__(self) -> None:
+        check_fields(self)
         check_choice("estimator", self.estimator, ESTIMATORS)
         check_at_least("the number of restarts", self.restarts, 0)
         check_at_least("the number of iterations", self.iterations, 1)
@@ -95,6 +97,7 @@ class Search:
     bootstrap: int = 0
 
     def __post_init__(self) -> None:
+        check_fields(self)
         check_choice("score", self.score, SCORES)
         check_sample_size(self.sample_size)
         check_at_least("the limit on parents", self.max_parents, 0)
@@ -102,8 +105,10 @@ class Search:
         check_at_least("the number of bootstrap resamples", self.bootstrap, 0)
         if not 0 < self.significance < 1:
             raise BNError(f"the significance must be between 0 and 1, not {self.significance}")
+        for arcs in ("required", "forbidden"):  # an iterator would be used up by the check
+            object.__setattr__(self, arcs, _names(getattr(self, arcs)))
         for arc in (*self.required, *self.forbidden):
-            if isinstance(arc, str) or len(arc) != 2:
+            if isinstance(arc, str) or not isinstance(arc, Collection) or len(arc) != 2:
                 raise BNError(f"an arc is a pair (parent, child), not {quoted(arc)}")
         object.__setattr__(self, "tiers", tuple(_names(tier) for tier in self.tiers))
 

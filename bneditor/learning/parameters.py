@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..cases import Cases
+from ..model.arguments import checked
 from ..model.arrays import Floats
 from ..model.errors import DataError
 from ..model.network import Network
@@ -23,6 +24,7 @@ from .results import NO_CASES, Learned, TableReport
 from .samples import generator, samples_of
 
 
+@checked
 def learn_parameters(
     network: Network,
     cases: Cases,

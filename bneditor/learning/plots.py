@@ -5,6 +5,7 @@ from html import escape
 from pathlib import PurePath
 
 from ..files import PathLike, replacing
+from ..model.arguments import checked
 from ..model.arrays import Floats
 from ..model.errors import FileError
 from .metrics import Evaluation
@@ -20,6 +21,7 @@ def check_plot_path(path: PathLike) -> None:
         raise FileError(f"the plots are written as SVG, so {path} must end with .svg")
 
 
+@checked
 def write_evaluation_plots(evaluation: Evaluation, path: PathLike) -> None:
     """Draw each state's ROC and calibration curve, side by side, in an SVG file."""
     check_plot_path(path)

@@ -11,6 +11,7 @@ from ..cases.matching import match_columns
 from ..cases.writing import write_csv
 from ..files import PathLike
 from ..inference.batch import CaseEngine
+from ..model.arguments import checked
 from ..model.arrays import ArrayValue, Floats
 from ..model.edits import unused_name
 from ..model.errors import DataError
@@ -39,6 +40,7 @@ class Predictions(ArrayValue):
         return tuple(labels[code] for code in likeliest(self.probabilities).tolist())
 
 
+@checked
 def predict(
     network: Network, cases: Cases, target: str, *, progress: Progress = silent
 ) -> Predictions:
@@ -61,6 +63,7 @@ def predict(
     return Predictions(target, network[target].states, probabilities)
 
 
+@checked
 def write_predictions(predictions: Predictions, cases: Cases, path: PathLike) -> None:
     """Write a CSV file: the cases' own columns, the predicted state, and each probability."""
     if len(predictions.probabilities) != len(cases):

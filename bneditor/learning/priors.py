@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ..model.arguments import check_fields
 from ..model.arrays import Flags, Floats
 from ..model.errors import BNError
 from ..model.node import Counts, Node
@@ -25,6 +26,7 @@ class UniformPrior:
     count: float = 1.0
 
     def __post_init__(self) -> None:
+        check_fields(self)
         check_count("the prior count", self.count)
 
 
@@ -35,6 +37,7 @@ class BDeuPrior:
     sample_size: float = 1.0
 
     def __post_init__(self) -> None:
+        check_fields(self)
         check_count("the equivalent sample size", self.sample_size)
 
 
@@ -45,6 +48,7 @@ class TablePrior:
     confidence: float
 
     def __post_init__(self) -> None:
+        check_fields(self)
         check_count("the confidence", self.confidence)
 
 

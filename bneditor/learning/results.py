@@ -29,6 +29,7 @@ class TableReport(ArrayValue):
 
     @property
     def largest_change(self) -> float:
+        """The most that any probability moved."""
         return float(self.row_changes.max())
 
     @property

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..cases import Cases
 from ..inference.batch import CaseEngine
+from ..model.arguments import checked
 from ..model.arrays import Floats
 from ..model.network import Network
 from ..model.progress import Progress, silent
@@ -42,6 +43,7 @@ class Scores:
     exact: bool
 
 
+@checked
 def score(
     network: Network,
     cases: Cases,

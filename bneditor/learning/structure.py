@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..cases import Binning, Cases, variables_from
+from ..model.arguments import checked
 from ..model.arrays import Flags
 from ..model.errors import BNError
 from ..model.network import Network
@@ -41,6 +42,7 @@ from .structural_em import structural_em
 _CLIMBS = ("hill-climb", "search")
 
 
+@checked
 def learn_structure(
     cases: Cases,
     *,

@@ -5,6 +5,7 @@ from .builder import NetworkBuilder
 from .definitions import Deterministic, NoisyMax
 from .diagram import ArcNote, Caption, Diagram, NodeStyle
 from .errors import (
+    ArgumentError,
     BNError,
     BNWarning,
     CycleError,
@@ -28,6 +29,7 @@ from .progress import Step
 
 __all__ = [
     "ArcNote",
+    "ArgumentError",
     "BNError",
     "BNWarning",
     "Caption",

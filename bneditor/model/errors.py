@@ -16,6 +16,10 @@ class BNError(Exception):
         return BaseException.__new__, (type(self), *self.args), self.__dict__
 
 
+class ArgumentError(BNError, TypeError):
+    """An argument of the wrong type, such as a path where a network is wanted."""
+
+
 class ModelError(BNError):
     """An edit or a file that would not give a valid network."""
 

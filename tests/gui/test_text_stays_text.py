@@ -1,6 +1,5 @@
 """Names that look like markup are shown as they were typed, in every panel and dialog."""
 
-
 from PySide6.QtGui import Qt, QTextDocument
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QLabel, QWidget
 

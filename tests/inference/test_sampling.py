@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from numpy.testing import assert_allclose, assert_array_equal
 
-from bneditor.inference import Engine, model_cost, sample_cases, weighting
+from bneditor.inference import Engine, model_cost, weighting
+from bneditor.inference.sampling import sample_codes
 from bneditor.model import BNError, EvidenceError, ImpossibleEvidenceError, Network, TooLargeError
 from tests.inference.brute import grid, posterior, questions, star, summed_to, weighted_joint
 from tests.networks import build, lopsided
@@ -21,7 +22,7 @@ def common(question):
 @given(questions().filter(common))
 def test_cases_follow_the_posterior(budget, question):
     network, evidence, targets = question
-    codes = sample_cases(network, 4000, evidence, memory_budget=budget).codes
+    codes = sample_codes(network, 4000, evidence, memory_budget=budget).codes
     full = weighted_joint(network, evidence)
     assert full[tuple(codes)].all()
     seen = np.zeros(full.shape)
@@ -85,7 +86,7 @@ def test_impossible_evidence_is_named_in_a_large_grid(too_large):
     evidence = {"P": "s0", "G10_10": "s0", "Q": "s1"}
     for ask in (
         too_large.query,
-        lambda e: sample_cases(too_large.network, 10, e, memory_budget=1e6),
+        lambda e: sample_codes(too_large.network, 10, e, memory_budget=1e6),
     ):
         with pytest.raises(ImpossibleEvidenceError) as refusal:
             ask(evidence)
@@ -110,31 +111,31 @@ def test_rare_evidence_is_sampled_exactly_or_refused():
             "C": (["on", "off"], ["A"], [[0.5, 0.5], [0, 1]]),
         }
     )
-    codes = sample_cases(network, 2000, {"B": "on"}).codes
+    codes = sample_codes(network, 2000, {"B": "on"}).codes
     assert_allclose(codes.mean(axis=1), [0, 0, 0.5], atol=0.05)
     with pytest.raises(TooLargeError, match="agreed with the evidence"):
-        sample_cases(network, 10, {"B": "on"}, memory_budget=1)
+        sample_codes(network, 10, {"B": "on"}, memory_budget=1)
     with pytest.raises(EvidenceError, match="too rare") as refusal:
         Engine(network, memory_budget=1).query({"B": "on"})
     assert not isinstance(refusal.value, ImpossibleEvidenceError)
 
 
 def test_blanks_hide_the_same_cases_and_seeds_repeat():
-    whole, gapped = (sample_cases(lopsided(), 5000, missing=share).codes for share in (0, 0.2))
+    whole, gapped = (sample_codes(lopsided(), 5000, missing=share).codes for share in (0, 0.2))
     assert (gapped < 0).mean() == pytest.approx(0.2, abs=0.02)
     assert_array_equal(gapped[gapped >= 0], whole[gapped >= 0])
-    assert (sample_cases(lopsided(), 5000, seed=1).codes != whole).any()
+    assert (sample_codes(lopsided(), 5000, seed=1).codes != whole).any()
 
 
 @pytest.mark.parametrize("size", [127, 128, 129, 300])
 def test_many_states_fit_their_codes(size):
     network = build({"A": ([str(s) for s in range(size)], [], np.eye(size)[-1])})
-    assert_array_equal(sample_cases(network, 3).codes, [[size - 1] * 3])
+    assert_array_equal(sample_codes(network, 3).codes, [[size - 1] * 3])
 
 
 def test_nothing_to_draw():
-    assert sample_cases(Network(), 3).codes.shape == (0, 3)
-    assert sample_cases(lopsided(), 0).codes.shape == (4, 0)
+    assert sample_codes(Network(), 3).codes.shape == (0, 3)
+    assert sample_codes(lopsided(), 0).codes.shape == (4, 0)
 
 
 @pytest.mark.parametrize(
@@ -143,7 +144,7 @@ def test_nothing_to_draw():
 )
 def test_bad_requests_are_refused(count, missing, message):
     with pytest.raises(BNError, match=message):
-        sample_cases(lopsided(), count, missing=missing)
+        sample_codes(lopsided(), count, missing=missing)
 
 
 def test_a_conflict_that_no_single_table_shows_is_refused():
@@ -152,5 +153,5 @@ def test_a_conflict_that_no_single_table_shows_is_refused():
     roots = {name: (["0", "1"], [], [0.5, 0.5]) for name in "ABC"}
     pairs = {pair: (["differ", "same"], list(pair), differ) for pair in ("AB", "BC", "AC")}
     with pytest.raises(ImpossibleEvidenceError) as refusal:
-        sample_cases(build(roots | pairs), 10, dict.fromkeys(pairs, "differ"))
+        sample_codes(build(roots | pairs), 10, dict.fromkeys(pairs, "differ"))
     assert refusal.value.variables == ("AB", "BC", "AC")

@@ -1,12 +1,10 @@
 """Draw cases from a model."""
 
 import argparse
-from pathlib import Path
 
-from ...cases.writing import write_coded
+from ...cases.writing import check_table_path, write_coded
 from ...formats import read
-from ...inference import sample_cases
-from ...model import FileError
+from ...inference.sampling import sample_codes
 from ...model.wording import counted
 from ..evidence_options import add_budget_option, add_evidence_options, evidence_from
 from ..output import print_json
@@ -30,11 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if (suffix := Path(args.output).suffix).lower() not in ("", ".csv", ".tsv", ".txt"):
-        raise FileError(f"cases are written as .csv or .tsv, not as {suffix}")
+    check_table_path(args.output)
     network = read(args.model)
     with progress_bar() as progress:
-        drawn = sample_cases(
+        drawn = sample_codes(
             network,
             args.count,
             evidence_from(args, network),

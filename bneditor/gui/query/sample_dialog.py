@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...cases.writing import write_coded
-from ...inference import sample_cases
+from ...inference.sampling import sample_codes
 from ...model import BNError
 from ...model.progress import Progress, Step
 from ...model.wording import counted
@@ -83,7 +83,7 @@ class SampleDialog(QDialog):
         budget = self._beliefs.effort.memory_budget
 
         def work(progress: Progress) -> str:
-            drawn = sample_cases(
+            drawn = sample_codes(
                 network,
                 count,
                 evidence,

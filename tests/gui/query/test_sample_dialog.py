@@ -42,7 +42,7 @@ def test_impossible_evidence_is_refused_and_can_be_left_out(asia, reply, tmp_pat
     assert len(path.read_text().splitlines()) == 1001
 
 
-@pytest.mark.parametrize("stage", ["sample_cases", "write_coded"])
+@pytest.mark.parametrize("stage", ["sample_codes", "write_coded"])
 def test_cancelling_leaves_no_file(asia, reply, hold, tmp_path, stage):
     dialog, gate = opened(asia), hold(sample_dialog, stage)
     reply(tmp_path / "cases.csv")
