@@ -9,6 +9,7 @@ import numpy as np
 
 from bneditor.formats import read, write
 from bneditor.formats.registry import FORMATS
+from bneditor.formats.saving import content_of, prepare, sheet_of
 from bneditor.model import Network, NetworkBuilder
 from bneditor.model.warned import collected_warnings
 
@@ -28,11 +29,24 @@ def run(networks: Path) -> None:
 def _beside_pyagrum(pyagrum: ModuleType, files: list[Path]) -> None:
     rows = [_ratios(pyagrum, path) for path in files]
     large = [row[2] for row in rows if row[1] * 1000 > LARGE_BIF]
-    means = [geometric_mean(large), *(geometric_mean(r[c] for r in rows) for c in (3, 4))]
+    means = [geometric_mean(large), *(geometric_mean(r[c] for r in rows) for c in (3, 4, 5, 6))]
     print_table(
-        "Files: pyAgrum's time over ours (our writing includes reading back and syncing)",
-        ["Network", "BIF, kB", "Read BIF", "Read XMLBIF", "Write XMLBIF"],
+        "Files: pyAgrum's time over ours",
+        [
+            "Network",
+            "BIF, kB",
+            "Read BIF",
+            "Read XMLBIF",
+            "Write XMLBIF",
+            "Unsynced",
+            "Bytes alone",
+        ],
         [*rows, ["Geometric mean (BIF: over 200 kB)", "", *means]],
+    )
+    print(
+        "\nThe last three columns are beside pyAgrum's one way of saving, which neither reads back "
+        "nor syncs. Write XMLBIF is our whole `write`; Unsynced stops once the bytes are read back "
+        "and compared; Bytes alone stops before that. Those two leave out writing the file."
     )
 
 
@@ -52,12 +66,20 @@ def _ratios(pyagrum: ModuleType, bif: Path) -> list:
         reading = ratio(lambda: pyagrum.loadBN(str(bif)), lambda: read(bif))
     except pyagrum.GumException:
         reading = "refused"
+
+    def bytes_alone() -> bytes:
+        return content_of(sheet_of(network, FORMATS["xmlbif"], portable=False), FORMATS["xmlbif"])
+
+    assert bytes_alone() == Path(ours).read_bytes()
+    their_saving = best_seconds(lambda: model.saveBIFXML(theirs), budget=1)
     return [
         bif.stem,
         bif.stat().st_size // 1000,
         reading,
         ratio(lambda: pyagrum.loadBN(ours), lambda: read(ours)),
-        ratio(lambda: model.saveBIFXML(theirs), lambda: write(network, ours)),
+        their_saving / best_seconds(lambda: write(network, ours), budget=1),
+        their_saving / best_seconds(lambda: prepare(network, "xmlbif"), budget=1),
+        their_saving / best_seconds(bytes_alone, budget=1),
     ]
 
 

@@ -7,11 +7,13 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
 from ..files import PathLike, replacing
 from ..model import BNError, FileError, LossWarning, Network, TooLargeError
+from ..model.arrays import Floats
 from .foreign import add_properties, without_lapsed
 from .format import Format
 from .losses import losses, substitutions
@@ -21,6 +23,8 @@ from .recording import add_records, as_written
 from .registry import format_called, format_for
 from .restoring import restore
 from .sheet import UNNAMED, Entry, Sheet
+
+_LINES_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ def write(
 
 def prepare(network: Network, format_key: str, *, portable: bool = False) -> Prepared:
     form = format_called(format_key)
-    sheet = _sheet_of(network, form, portable)
+    sheet = sheet_of(network, form, portable)
     network, lapsed = without_lapsed(network, sheet, form)
     if not portable:
         add_properties(network, sheet, form)
@@ -68,7 +72,7 @@ def store(prepared: Prepared, path: PathLike) -> None:
         file.write(gzip.compress(prepared.content, 6, mtime=0) if zipped else prepared.content)
 
 
-def _sheet_of(network: Network, form: Format, portable: bool) -> Sheet:
+def sheet_of(network: Network, form: Format, portable: bool) -> Sheet:
     naming = form.portable_naming if portable else form.naming
     names = naming.variables(network.names) if naming else _numbered(network.names)
     written = dict(zip(network.by_id, names, strict=True))
@@ -108,20 +112,30 @@ def _oversize(content: bytes) -> list[str]:
     ]
 
 
+def _same_numbers(one: Floats, other: Floats) -> bool:
+    # Comparing bytes is far quicker for small tables, but tells 0.0 from -0.0.
+    return one.tobytes() == other.tobytes() or np.array_equal(one, other)
+
+
 def _numbered(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(map(str, range(len(names))))
 
 
-def _verified(sheet: Sheet, form: Format) -> tuple[bytes, Sheet]:
-    """The content, and what reading it gives: the same variables, states, parents and numbers."""
-    content = bytearray()
-    for line in form.lines(sheet):
-        content += f"{line}\n".encode()
-        if len(content) > LARGEST_FILE_MB * MB:
+def content_of(sheet: Sheet, form: Format) -> bytes:
+    pieces, size, lines = [], 0, iter(form.lines(sheet))
+    while batch := list(islice(lines, _LINES_AT_ONCE)):
+        pieces.append("\n".join([*batch, ""]).encode())
+        if (size := size + len(pieces[-1])) > LARGEST_FILE_MB * MB:
             raise TooLargeError(
                 f"as {form.title} the model would take more than {LARGEST_FILE_MB:,} MB, the limit "
                 "for a file; XMLBIF holds the tables of any model, though not always their counts"
             )
+    return b"".join(pieces)
+
+
+def _verified(sheet: Sheet, form: Format) -> tuple[bytes, Sheet]:
+    """The content, and what reading it gives: the same variables, states, parents and numbers."""
+    content = content_of(sheet, form)
     failure = f"nothing was saved, because the {form.title} file would not read back"
     try:
         seen = parse(content.decode(), form)
@@ -132,6 +146,6 @@ def _verified(sheet: Sheet, form: Format) -> tuple[bytes, Sheet]:
     for name, entry in sheet.entries.items():
         back = seen.entries[name]
         same_names = entry.states == back.states and entry.parents == back.parents
-        if not (same_names and np.array_equal(entry.table, back.table)):
+        if not (same_names and _same_numbers(entry.table, back.table)):
             raise FileError(f"{failure} with the same states and table for {name}")
-    return bytes(content), seen
+    return content, seen

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from ..model.arrays import Floats
@@ -115,28 +116,29 @@ def _entries(sheet: Sheet, parts: Mapping[str, list[Any]]) -> Fill:
 
 def lines(sheet: Sheet) -> Iterator[str]:
     yield f'{DECLARATION}\n<BIF VERSION="0.3">\n<NETWORK>'
-    yield f"<NAME>{escaped(legal(sheet.name).strip() or UNNAMED)}</NAME>"
-    yield from _property_lines(sheet, "")
+    title = escaped(legal(sheet.name).strip() or UNNAMED)
+    yield f"<NAME>{title}</NAME>\n{_properties(sheet, '')}".rstrip()
     names = {name: escaped(name) for name in sheet.entries}
+    # Many variables have the same states.
+    outcomes = cache(
+        lambda states: "".join([f"  <OUTCOME>{escaped(s)}</OUTCOME>\n" for s in states])
+    )
     for name, entry in sheet.entries.items():
-        outcomes = "</OUTCOME>\n  <OUTCOME>".join(map(escaped, entry.states))
-        yield f'<VARIABLE TYPE="nature">\n  <NAME>{names[name]}</NAME>'
-        yield f"  <OUTCOME>{outcomes}</OUTCOME>"
-        yield from _property_lines(entry, "  ")
-        yield "</VARIABLE>"
+        body = outcomes(entry.states) + _properties(entry, "  ")
+        yield f'<VARIABLE TYPE="nature">\n  <NAME>{names[name]}</NAME>\n{body}</VARIABLE>'
     speller = Speller()
     for name, entry in sheet.entries.items():
         given = "".join([f"  <GIVEN>{names[parent]}</GIVEN>\n" for parent in entry.parents])
-        yield f"<DEFINITION>\n  <FOR>{names[name]}</FOR>\n{given}  <TABLE>"
-        yield "    " + "\n    ".join(speller.rows(entry.table))
-        yield "  </TABLE>\n</DEFINITION>"
+        rows = "\n    ".join(speller.rows(entry.table))
+        table = f"  <TABLE>\n    {rows}\n  </TABLE>"
+        yield f"<DEFINITION>\n  <FOR>{names[name]}</FOR>\n{given}{table}\n</DEFINITION>"
     yield "</NETWORK>\n</BIF>"
 
 
-def _property_lines(holder: Annotated, indent: str) -> Iterator[str]:
+def _properties(holder: Annotated, indent: str) -> str:
     # pgmpy fails on a second equals sign.
-    for text in property_texts(holder, lambda value: value.replace("=", ":")):
-        yield f"{indent}<PROPERTY>{escaped(text)}</PROPERTY>"
+    stated = property_texts(holder, lambda value: value.replace("=", ":"))
+    return "".join([f"{indent}<PROPERTY>{escaped(text)}</PROPERTY>\n" for text in stated])
 
 
 _NAMING = Naming(XML_NAME, XML_NAME, mend=lambda name: legal(name).strip())
