@@ -102,9 +102,10 @@ def cell_text(cell: object) -> str:
     """A typed cell as a CSV file would hold it: 1.0 is `1`, and None and NaN are blank."""
     if isinstance(cell, str):
         return str(cell)
+    if isinstance(cell, bytes):  # older Parquet writers do not mark text as such
+        return cell.decode(errors="backslashreplace")
     if isinstance(cell, float | np.floating):
         return "" if math.isnan(cell) else number_text(float(str(cell)))
-    if isinstance(cell, datetime.datetime):
-        return str(cell).removesuffix(" 00:00:00")
-    # pandas marks a gap with an object of its own.
-    return "" if cell is None or type(cell).__name__ == "NAType" else str(cell)
+    if cell is None or type(cell).__name__ in ("NAType", "NaTType"):  # pandas's own gaps
+        return ""
+    return str(cell).removesuffix(" 00:00:00") if isinstance(cell, datetime.datetime) else str(cell)

@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
@@ -12,10 +13,10 @@ from typing import BinaryIO, TextIO
 import numpy as np
 
 from ..files import encoding_of
-from ..model.errors import DataError, FileError
+from ..model.errors import DataError, FileError, RepairWarning, TooLargeError
 from ..model.progress import Progress, Step
 from .columns import Piece
-from .gathering import Gatherer
+from .gathering import MAX_CELLS, Gatherer
 from .header import SAMPLE_ROWS, Record, filled, find_header, usual_width
 from .spreadsheet import unprotect
 from .table import Cases
@@ -23,6 +24,8 @@ from .table import Cases
 # Where two fit equally well the earlier wins, since commas also occur within numbers.
 DELIMITERS = "\t;,|"
 BLOCK = 2**22
+# A cell takes a byte at least, so a file within this is within the limit on cells.
+MAX_BYTES = MAX_CELLS
 MAX_LINE = 2**24
 # Below this many characters, loading Arrow takes longer than it saves.
 ARROW_FROM = 2**19
@@ -31,7 +34,11 @@ ARROW_FROM = 2**19
 def read_delimited(
     file: BinaryIO, delimiter: str | None, header_line: int | None, progress: Progress
 ) -> Cases:
-    megabytes = file.seek(0, os.SEEK_END) >> 20
+    if (size := file.seek(0, os.SEEK_END)) > MAX_BYTES:
+        raise TooLargeError(
+            f"the file holds more than the limit of {MAX_BYTES >> 20:,} MB for text; "
+            "save it as Parquet, or group equal rows under a weight column"
+        )
     file.seek(0)
     with io.TextIOWrapper(file, _encoding(file)) as text, ThreadPoolExecutor(1) as pool:
         try:
@@ -39,7 +46,7 @@ def read_delimited(
             source = _Source(rest, text, pool)
             while block := source.block():
                 line = _read_block(gatherer, block, source.lines(), delimiter, line)
-                progress(Step("Reading cases (MB)", file.tell() >> 20, megabytes))
+                progress(Step("Reading cases (MB)", file.tell() >> 20, size >> 20))
         except UnicodeError as problem:
             raise FileError(f"the file is not {text.encoding} throughout: {problem}") from None
     return gatherer.cases(doubt_point=delimiter == ";")
@@ -94,7 +101,7 @@ def _read_header(
 ) -> tuple[Gatherer, str, int, str]:
     """Also gives the delimiter, the line after the header, and the text read from there on."""
     first = header_line or 1
-    source = islice(_lines(text), first - 1, None)
+    source = islice(_lines(text), min(first - 1, MAX_BYTES), None)
     lines = list(islice(source, SAMPLE_ROWS))
     if any("\0" in line for line in lines):
         raise FileError("the file is not a table: it is neither text, nor Excel, nor Parquet")
@@ -129,7 +136,24 @@ def _choose_delimiter(lines: list[str]) -> str:
             return 0, splits_first or (delimiter == "," and len(rows) > 0)
         return (count + splits_first) / len(rows), splits_first
 
-    return max(DELIMITERS, key=fit)
+    best = max(DELIMITERS, key=fit)
+    if not fit(best)[0] and _has_spaced_columns(lines):
+        message = "took spaces as the delimiter; if the file has one column, use --delimiter comma"
+        warnings.warn(message, RepairWarning, stacklevel=2)
+        return " "
+    return best
+
+
+def _has_spaced_columns(lines: list[str]) -> bool:
+    """As R's write.table and numpy leave them. Two bare words a row may well be one value."""
+    try:
+        rows = list(filter(filled, csv.reader(lines, delimiter=" ", skipinitialspace=True)))
+    except csv.Error:
+        return False
+    widths = {len(cells) for cells in rows[1:]}
+    if len(widths) != 1 or widths.pop() - len(rows[0]) not in (0, 1):
+        return False
+    return filled(rows[0]) > (1 if lines[0].startswith('"') else 2)
 
 
 def _noting(lines: Iterable[str], seen: list[str]) -> Iterator[str]:

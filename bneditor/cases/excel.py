@@ -50,7 +50,10 @@ def _open(file: BinaryIO) -> CalamineWorkbook:
         file.seek(0)
         return CalamineWorkbook.from_filelike(file)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as problem:
-        raise FileError(f"the file is not a workbook that can be read: {problem}") from None
+        raise FileError(
+            f"the file is not a workbook that can be read ({problem}); "
+            "it may be damaged, protected by a password, or a zip archive to unpack first"
+        ) from None
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:

@@ -1,8 +1,10 @@
 """What every reader shares: rows arrive in blocks, and leave as tidy Cases."""
 
+import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -16,7 +18,8 @@ from .header import Record
 from .numbers import NumberStyle, shown_mark
 from .table import Cases
 
-MAX_CELLS = 2**32
+MAX_CELLS = 2**33
+_TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -78,7 +81,7 @@ class Gatherer:
         marks = {shown_mark(column.values[:200]) for column in columns} - {None}
         style = NumberStyle(marks.pop() if len(marks) == 1 else None, doubt_point)
         lines = np.frombuffer(self._lines, np.uint32)
-        return _without_repeated_headers(Cases(columns, lines, style=style, from_file=True))
+        return _without_total(_without_repeated_headers(Cases(columns, lines, style=style)))
 
 
 def _rows_of_blanks(pieces: Sequence[Piece]) -> Flags | None:
@@ -128,9 +131,33 @@ def _without_repeated_headers(cases: Cases) -> Cases:
         RepairWarning,
         stacklevel=2,
     )
+    return _without_rows(cases, rows)
+
+
+def _without_total(cases: Cases) -> Cases:
+    """A last row that is called a total, and that does hold the sum of a column."""
+    last = {column: column.values[column.codes[-1]] for column in cases.columns}
+    labels = [column for column, value in last.items() if _TOTAL.fullmatch(value)]
+    if len(cases) < 3 or not labels or labels[0].counts()[labels[0].codes[-1]] > 1:
+        return cases
+    for column in cases.columns:
+        numbers = np.nan_to_num(column.parsed(cases.style)[0])
+        claimed = numbers[column.codes[-1]]
+        if claimed and np.isclose(numbers @ column.counts(), 2 * claimed, rtol=1e-3):
+            message = f"skipped line {cases.lines[-1]}, which is the total of the rows above it"
+            warnings.warn(message, RepairWarning, stacklevel=2)
+            return _without_rows(cases, np.arange(len(cases)) == len(cases) - 1)
+    return cases
+
+
+def _without_rows(cases: Cases, rows: Flags) -> Cases:
+    """Unlike `Cases.take`, this forgets the values that only those rows had."""
     kept = []
-    for column, code in zip(columns, own, strict=True):
-        codes = column.codes[~rows]
-        values = column.values[:code] + column.values[code + 1 :]
-        kept.append(Column(column.name, values, codes - (codes > code)))
+    for column in cases.columns:
+        rest = column.take(~rows)
+        used = rest.counts() > 0
+        renumbered = (used.cumsum() - used).astype(column.codes.dtype)
+        kept.append(
+            Column(column.name, tuple(compress(column.values, used)), renumbered[rest.codes])
+        )
     return replace(cases, columns=tuple(kept), lines=cases.lines[~rows])

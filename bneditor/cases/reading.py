@@ -1,21 +1,23 @@
 """Opens a file of cases, whatever its kind."""
 
 import io
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import BinaryIO
 
-from ..files import PathLike
+from ..files import PathLike, read_bytes
 from ..model.arguments import checked
-from ..model.errors import DataError, FileError
+from ..model.errors import BNError, DataError, FileError, TooLargeError
 from ..model.progress import Progress, silent
 from ..model.wording import quoted
 from .delimited import read_delimited
 from .numbers import NumberStyle
 from .table import MISSING, Cases
 
-EXTENSIONS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet")
+EXTENSIONS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".gz")
+MAX_IN_MEMORY = 2**28
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -31,7 +33,7 @@ def read_cases(
     header_line: int | None = None,
     progress: Progress = silent,
 ) -> Cases:
-    """Read a CSV, TSV, Excel or Parquet file with one case a row. Every value is kept as text.
+    """Read a CSV, TSV, Excel or Parquet file, gzipped or not, with one case a row, all as text.
 
     `weight` names a column that says how many cases each row stands for. Blank cells and those in
     `missing` are missing, unless they are a state of their variable. The other options are found
@@ -39,7 +41,7 @@ def read_cases(
     or ",") of values such as 1,234, and the `header_line`, counted from 1.
     """
     _check_options(delimiter, decimal, header_line)
-    with _opened(path) as (file, start):
+    with _opened(path) as (file, start), _naming(path):
         if start in _WORKBOOK:
             from .excel import read_workbook
 
@@ -48,10 +50,9 @@ def read_cases(
             from .arrow import read_parquet
 
             cases = read_parquet(file, progress)
-        elif start.startswith(b"\x1f\x8b"):
-            raise FileError(f"{path} is compressed; unzip it first")
         else:
             cases = read_delimited(file, delimiter, header_line, progress)
+    cases = replace(cases, source=str(path))
     if decimal is not None:
         cases = replace(cases, style=NumberStyle(decimal))
     return cases.with_missing(missing).with_weights(weight)
@@ -80,10 +81,31 @@ def _check_options(delimiter: str | None, decimal: str | None, header_line: int 
 def _opened(path: PathLike) -> Iterator[tuple[BinaryIO, bytes]]:
     """The file and its first bytes, which tell its kind better than its name does."""
     try:
-        with open(path, "rb") as opened:
-            file = opened if opened.seekable() else io.BytesIO(opened.read())
+        with _seekable(path) as file:
             start = file.read(4)
             file.seek(0)
             yield file, start
     except OSError as problem:
         raise FileError(f"cannot read {path}: {problem.strerror or problem}") from problem
+
+
+def _seekable(path: PathLike) -> BinaryIO:
+    """A pipe or a gzipped file is held in memory, since its size is not known beforehand."""
+    if os.path.isfile(path):
+        with open(path, "rb") as file:
+            zipped = file.read(2) == b"\x1f\x8b"
+        if not zipped:
+            return open(path, "rb")
+    try:
+        return io.BytesIO(read_bytes(path, MAX_IN_MEMORY))
+    except TooLargeError as refusal:
+        raise TooLargeError(f"{refusal} for gzipped or piped cases; use a plain file") from None
+
+
+@contextmanager
+def _naming(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except BNError as refusal:
+        refusal.args = (f"{path}: {refusal}",)
+        raise

@@ -17,6 +17,8 @@ from .numbers import NumberStyle
 from .spelling import Spellings
 
 MISSING = ("?", "*", "NA", "N/A")
+# Past this, floating point no longer counts single cases.
+MAX_WEIGHT = 1e15
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,7 +40,7 @@ class Cases:
     variables: Mapping[str, str | None] = field(default_factory=dict)
     meanings: Mapping[str, Mapping[str, str | None]] = field(default_factory=dict)
     style: NumberStyle = field(default_factory=NumberStyle)
-    from_file: bool = False
+    source: str | None = None
 
     @classmethod
     def from_columns(
@@ -138,13 +140,17 @@ class Cases:
             numbers = self.numbers(column)
             if (row := column.first_row(~(numbers >= 0))) is not None:
                 raise self.refusal(column, row, "is no weight; a weight is a number from 0 up")
+            if (row := column.first_row(numbers > MAX_WEIGHT)) is not None:
+                raise self.refusal(column, row, f"is past the limit on a weight, {MAX_WEIGHT:g}")
             return replace(self, weights=numbers[column.codes], weight_column=column.name)
         try:
             given = np.array(weights, dtype=np.float64)
         except (TypeError, ValueError):
             given = np.array(np.nan)
-        if given.shape != (len(self),) or not ((given >= 0) & (given < np.inf)).all():
-            raise DataError(f"the weights must be {counted(len(self), 'number')} from 0 up")
+        if given.shape != (len(self),) or not ((given >= 0) & (given <= MAX_WEIGHT)).all():
+            raise DataError(
+                f"the weights must be {counted(len(self), 'number')} from 0 up to {MAX_WEIGHT:g}"
+            )
         return replace(self, weights=given)
 
     @checked
@@ -215,9 +221,9 @@ class Cases:
         value = value if row is None else column.values[column.codes[row]]
         what = f"the value {quoted(value)}" if value else "the blank"
         message = f"{what} in the column {quoted(column.name)} {fault}"
-        if row is None:
-            return DataError(message)
-        line = int(self.lines[row])
-        return (
-            DataError(message, line=line) if self.from_file else DataError(f"row {line}: {message}")
-        )
+        line = None if row is None else int(self.lines[row])
+        if self.source is None:
+            return DataError(message if line is None else f"row {line}: {message}")
+        refusal = DataError(message, line=line)
+        refusal.args = (f"{self.source}: {refusal}",)
+        return refusal

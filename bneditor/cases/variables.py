@@ -26,6 +26,8 @@ FEW_FRACTIONS = 5
 FEW_CLASSES = 100
 MAX_STATES = 1000
 _ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|nr|unnamed: 0)\.?$)|[a-z]I[dD]$|^#$")
+# How numpy, databases, pandas and spreadsheets write a gap or a failed formula.
+_LIKE_A_GAP = re.compile(r"(?i:nan|null)|\\N|<NA>|NaT|#N/A|#[A-Z/0]+[!?]")
 _WITH_UNIT = re.compile(r"-?[$€£¥] ?-?[\d.,]+|-?[\d.,]+(?: ?[%$€£¥°]| [^\d\s]{1,5}|[a-z]{1,2})")
 
 
@@ -219,7 +221,13 @@ def _as_states(values: _Values) -> Proposal:
         f"the column {quoted(values.column.name)} has values that may mean the same, "
         f"and are separate states unless mapped: {listed(groups, 4)}"
     )
-    return values.proposal(states=tuple(states), note=note if groups else "")
+    notes = [note] if groups else []
+    if gaps := [quoted(state) for state in states if _LIKE_A_GAP.fullmatch(state)]:
+        notes.append(
+            f"the column {quoted(values.column.name)} has {listed(gaps)} as a state; "
+            "if that means missing, say so (--missing)"
+        )
+    return values.proposal(states=tuple(states), note="; ".join(notes))
 
 
 def _as_bins(values: _Values, rule: Binning, classes: Codes | None) -> Proposal:

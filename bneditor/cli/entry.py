@@ -14,13 +14,14 @@ from ..model.errors import BNError, BNWarning
 from ..model.wording import suggestion
 from . import commands
 from .output import report
+from .parser import Parser
 
 REFUSED = 2
 INTERRUPTED = 130
 
 
 def _parser(names: Sequence[str]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="bneditor",
         usage="bneditor [MODEL ...]\n       bneditor COMMAND ...",
         description="Edit, convert, learn and query discrete Bayesian networks. "

@@ -50,6 +50,8 @@ def evidence_from(args: argparse.Namespace, network: Network) -> dict[str, Findi
     """The checked evidence. A finding given as an option replaces the scenario's."""
     given: dict[str, Finding] = {}
     for name, finding in _findings(args, network):
+        if isinstance(finding, Likelihood) and isinstance(given.get(name), Likelihood):
+            raise EvidenceError(f"{name} has two likelihoods; if both hold, give their product")
         earlier = given.setdefault(name, finding)
         if isinstance(earlier, Excluded) and isinstance(finding, Excluded):
             given[name] = Excluded(tuple(dict.fromkeys(earlier.states + finding.states)))

@@ -14,6 +14,7 @@ from ..model.network import Network
 from ..model.progress import Progress, Step, silent
 from ..model.wording import counted, listed
 from .counting import Codes, Sample
+from .doubts import unobserved_notes, weight_notes
 from .expectation import Expectation
 from .folds import held_out
 from .metrics import Evaluation
@@ -43,10 +44,8 @@ def evaluate(
     target, sample = class_in(network, cases, class_variable), sample_of(cases, network)
     classes = _classes(network, sample.codes, target)
     result = _tested(network, sample.take(classes >= 0), target, progress)
-    unused = [name for name, seen in zip(network, sample.observed, strict=True) if not seen]
     notes = _notes(result, sample.each_weight[classes < 0])
-    if unused:
-        notes.append(f"no case has a value for {listed(unused)}")
+    notes += unobserved_notes(cases, network, sample.observed) + weight_notes(cases, network)
     issue(notes)
     return replace(result, notes=tuple(notes))
 
@@ -80,7 +79,9 @@ def cross_validate(
     if whole is None:
         whole = variables_from(cases, class_variable=class_variable, binning=binning)
     target, rng = class_in(whole, cases, class_variable), generator(seed)
-    classes = _classes(whole, encode(cases, whole).codes, target).copy()
+    codes = encode(cases, whole).codes
+    classes, observed = _classes(whole, codes, target).copy(), codes.max(axis=1) >= 0
+    del codes
     search, estimation = replace(search, bootstrap=0), replace(estimation, afresh=True)
     weights = np.ones(len(cases)) if cases.weights is None else cases.weights
 
@@ -101,6 +102,7 @@ def cross_validate(
 
     result = _pooled(parts)
     notes = _notes(result, weights[classes < 0]) + _leak_notes(network, estimation)
+    notes += unobserved_notes(cases, whole, observed) + weight_notes(cases, network)
     if unconverged:
         notes.append(f"EM had not converged in {counted(unconverged, 'fold')}")
     issue(notes)

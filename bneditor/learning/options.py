@@ -18,6 +18,8 @@ METHODS: tuple[Method, ...] = (
 CLASSIFIERS: tuple[Method, ...] = ("naive-bayes", "tan")
 ScoreName: TypeAlias = Literal["bic", "aic", "bdeu", "k2"]
 SCORES: tuple[ScoreName, ...] = ("bic", "aic", "bdeu", "k2")
+# Spread over a table, much less than this would round to nothing.
+SMALLEST_SAMPLE_SIZE = 1e-100
 
 
 def check_choice(what: str, choice: str, known: Sequence[str]) -> None:
@@ -32,8 +34,10 @@ def check_at_least(what: str, number: float | None, least: int) -> None:
 
 def check_sample_size(size: float) -> None:
     check_count("BDeu's equivalent sample size", size)
-    if size == 0:
-        raise BNError("BDeu's equivalent sample size must be above 0")
+    if size < SMALLEST_SAMPLE_SIZE:
+        raise BNError(
+            f"BDeu's equivalent sample size must be above 0, {SMALLEST_SAMPLE_SIZE:g} at least"
+        )
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from ..model.node import Node
 from ..model.plates import family_of
 from ..model.progress import Progress, silent
 from ..model.wording import counted, listed
+from .doubts import weight_notes
 from .em import maximise
 from .expectation import Expectation
 from .notes import ESTIMATOR_NAMES, cases_text, issue, row_notes, start_notes
@@ -43,6 +44,7 @@ def learn_parameters(
     """
     expectation = Expectation(network, samples_of(cases, network, progress))
     learned = fit(expectation, estimation, generator(seed), progress)
+    learned = replace(learned, notes=(*weight_notes(cases, network), *learned.notes))
     issue(learned.notes)
     return learned
 

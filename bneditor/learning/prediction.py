@@ -17,8 +17,9 @@ from ..model.edits import unused_name
 from ..model.errors import DataError
 from ..model.network import Network
 from ..model.progress import Progress, Step, silent
-from ..model.wording import counted
+from ..model.wording import counted, listed
 from .counting import Codes, Indices
+from .doubts import unobserved_notes
 from .notes import issue
 from .samples import class_in
 
@@ -51,12 +52,21 @@ def predict(
     target = class_in(network, cases, target)
     own = match_columns(cases, network).get(target)
     others = cases if own is None else cases.with_columns({own.name: None})
-    probabilities = posteriors(network, encode(others, network).codes, target, progress)
+    if not match_columns(others, network):
+        raise DataError(
+            f"no column matches a variable to predict {target} from: "
+            f"the columns are {listed(cases.names)}, and the variables are {listed(network.names)}"
+        )
+    codes = encode(others, network).codes
+    probabilities = posteriors(network, codes, target, progress)
+    observed = codes.max(axis=1, initial=-1) >= 0
+    observed[network.names.index(target)] = True
+    issue(unobserved_notes(cases, network, observed))
     if (ruled_out := np.flatnonzero(np.isnan(probabilities[:, 0]))).size:
         issue(
             [
                 f"no prediction for {counted(ruled_out.size, 'row')} that the network gives "
-                f"probability 0; the first is {'line' if cases.from_file else 'row'} "
+                f"probability 0; the first is {'line' if cases.source else 'row'} "
                 f"{cases.lines[ruled_out[0]]}"
             ]
         )

@@ -12,6 +12,7 @@ from ..model.arrays import Floats
 from ..model.network import Network
 from ..model.progress import Progress, silent
 from .criteria import Criterion
+from .doubts import unobserved_notes, weight_notes
 from .em import Run, maximise
 from .estimators import log_probability
 from .expectation import Expectation
@@ -60,6 +61,7 @@ def score(
     expectation = Expectation(network, samples_of(cases, network, progress))
     log_likelihood = expectation.under([node.table for node in network.nodes])[1]
     impossible = 0.0 if log_likelihood > -np.inf else _impossible(network, cases, progress)
+    issue(unobserved_notes(cases, network, expectation.observed) + weight_notes(cases, network))
     if impossible:
         issue([f"the tables give probability 0 to {cases_text(impossible)}"])
     estimation = Estimation(estimator="mle", afresh=True)

@@ -15,6 +15,7 @@ from ..model.wording import counted, listed
 from .bootstrap import arc_support, resampled
 from .counting import Sample, count, families
 from .criteria import Criterion
+from .doubts import weight_notes
 from .expectation import Expectation
 from .graphs.climbing import climb
 from .graphs.constraints import Constraints, pairs
@@ -65,11 +66,13 @@ def learn_structure(
     >>> learn_structure(cases, search=Search(max_parents=2, required=[("smoke", "lung")])).network
     """
     check_choice("method", method, METHODS)
+    doubts = weight_notes(cases, network)
     if network is None:
         network = variables_from(cases, class_variable=class_variable, binning=binning)
     target = None if class_variable is None else class_in(network, cases, class_variable)
     sample, rng = sample_of(cases, network), generator(seed)
     learned = fit_structure(network, sample, method, target, search, estimation, rng, progress)
+    learned = replace(learned, notes=(*doubts, *learned.notes))
     issue(learned.notes)
     return learned
 

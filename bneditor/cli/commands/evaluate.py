@@ -2,6 +2,7 @@
 
 import argparse
 
+from ...cases import add_unmatched_states, variables_from
 from ...formats import read
 from ...learning import Evaluation, cross_validate, evaluate, learn_parameters, learn_structure
 from ...learning.plots import check_plot_path, write_evaluation_plots
@@ -16,7 +17,7 @@ from ..learning_options import (
     search_from,
     whole,
 )
-from ..output import print_json, print_table
+from ..output import check_output, print_json, print_table
 from ..progress import progress_bar
 
 FOLDS = 10
@@ -47,6 +48,7 @@ def run(args: argparse.Namespace) -> None:
         refuse_idle(args, TABLE_FLAGS, "needs --folds or --test; the model is tested as it is")
     if args.plot is not None:
         check_plot_path(args.plot)
+        check_output(args.plot, args.model, args.data, args.test)
     result = _evaluated(args)
     if args.plot is not None:
         write_evaluation_plots(result, args.plot)
@@ -62,6 +64,10 @@ def _evaluated(args: argparse.Namespace) -> Evaluation:
     cases = cases_from(args, args.data)
     test = cases if args.test is None else cases_from(args, args.test, like=cases)
     model = None if model is None else model_for(args, model, cases)
+    if args.test is not None and args.unmatched == "add":
+        if model is None:
+            model = variables_from(cases, class_variable=args.target, binning=binning)
+        model = add_unmatched_states(model, test)
     with progress_bar() as progress:
         shared = {"estimation": estimation, "seed": args.seed, "progress": progress}
         finding = {"method": args.structure, "network": model, "binning": binning, "search": search}

@@ -17,7 +17,7 @@ from ..learning_options import (
     search_from,
     whole,
 )
-from ..output import print_json, print_table
+from ..output import check_output, print_json, print_table
 from ..progress import progress_bar
 from ..sequence_options import add_sequence_options, check_sequence_options, sequence_model
 
@@ -40,6 +40,7 @@ def run(args: argparse.Namespace) -> None:
     if args.target is not None and args.structure is None:
         raise BNError("--class is for learning arcs, so it needs --structure")
     format_for(args.output)  # A name that cannot be written is refused before the work.
+    check_output(args.output, args.data)
     estimation, search = estimation_from(args), search_from(args)
     model = None if args.model is None else read(args.model)
     cases = cases_from(args, args.data)

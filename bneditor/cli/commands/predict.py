@@ -3,10 +3,11 @@
 import argparse
 from collections import Counter
 
+from ...cases.writing import check_table_path
 from ...formats import read
 from ...learning import predict, write_predictions
 from ..case_options import add_case_options, cases_from, model_for
-from ..output import print_json, print_table
+from ..output import check_output, print_json, print_table
 from ..progress import progress_bar
 
 
@@ -21,6 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    check_table_path(args.output)
+    check_output(args.output, args.model, args.data)
     network, cases = read(args.model), cases_from(args, args.data)
     with progress_bar() as progress:
         predictions = predict(

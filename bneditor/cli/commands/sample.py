@@ -7,7 +7,7 @@ from ...formats import read
 from ...inference.sampling import sample_codes
 from ...model.wording import counted
 from ..evidence_options import add_budget_option, add_evidence_options, evidence_from
-from ..output import print_json
+from ..output import check_output, print_json
 from ..progress import progress_bar
 
 
@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_table_path(args.output)
+    check_output(args.output, args.model)
     network = read(args.model)
     with progress_bar() as progress:
         drawn = sample_codes(
