@@ -9,13 +9,14 @@ from PySide6.QtCore import QObject, Signal
 
 from ..model import BNError, Evidence, Finding, Network, Node
 from ..model.edits.spreading import spread
+from ..model.edits.structure import averaged_tables
 from ..model.edits.ties import broken_ties
 from ..model.entry import Drafts, carry_drafts, describe_drafts
 from ..model.evidence import carry_evidence, checked_evidence, describe_finding
 from ..model.plates import folded_away
 from ..model.warned import collected_warnings
 from ..model.wording import counted, listed
-from .history import History, Version
+from .history import Edit, History, Version
 from .marks import Arc, Marks
 
 # A file's time of change and size.
@@ -78,6 +79,7 @@ class Document(QObject):
         self.folded: set[str] = set()  # plates, by index
         self.path: Path | None = None
         self.stamp: Stamp | None = None
+        self.accepted_losses: set[str] = set()  # what the user has agreed to save without
         self._saved: Network | None = self.network
 
     @property
@@ -141,6 +143,9 @@ class Document(QObject):
         after = Version(network, drafts)
         self.history.push(text, before, after)
         self._show(after)
+        if averaged := averaged_tables(before.network, network):
+            more = f", and {counted(len(averaged) - 1, 'other')} likewise" if averaged[1:] else ""
+            self.notify(f"{averaged[0]}{more}.", details=averaged if more else ())
         if apart := broken_ties(before.network, network):
             self.notify(f"{apart[0]}.", "warning", apart if apart[1:] else ())
         if lost:
@@ -165,6 +170,11 @@ class Document(QObject):
         if notes := [str(warning) for warning in warned]:
             self.notify(f"{notes[0]}. Undo brings it all back.", "warning", notes[1:])
         return True
+
+    def continue_step(self, step: Edit) -> None:
+        """Let one undo take back both this step and the edit that has just followed it."""
+        self.history.join(step)
+        self.file_changed.emit()
 
     def undo(self) -> None:
         if self.history.done:

@@ -1,6 +1,6 @@
 """Undo and redo, as pairs of versions."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..model import Network
 from ..model.entry import Drafts
@@ -49,6 +49,12 @@ class History:
         held = sum(edit.size for edit in self.done)
         while held > self._max_bytes and len(self.done) > 1:
             held -= self.done.pop(0).size
+
+    def join(self, step: Edit) -> None:
+        """Make the latest step part of this one, if it came straight after it."""
+        if len(self.done) > 1 and self.done[-2] is step:
+            last = self.done.pop()
+            self.done[-1] = replace(step, after=last.after, size=step.size + last.size)
 
     def undo(self) -> Version:
         self.undone.append(self.done.pop())

@@ -8,7 +8,7 @@ from ..formats.registry import FORMATS
 from ..layout import make_legible
 from ..model import BNError, Network, RowSumError
 from ..model.warned import collected_warnings
-from ..model.wording import counted
+from ..model.wording import counted, listed, quoted
 from . import prompts
 from .application import new_window, windows
 from .recent import remember
@@ -42,8 +42,9 @@ def open_network(
     window: MainWindow, network: Network, path: Path | None = None, *, modified: bool = False
 ) -> MainWindow:
     with prompts.busy():
+        network = make_legible(network)  # first, so that no window stands unpainted meanwhile
         window = vacant_window(window)
-        window.document.load(make_legible(network), path, modified=modified)
+        window.document.load(network, path, modified=modified)
     return window
 
 
@@ -59,18 +60,25 @@ def open_file(window: MainWindow, path: Path, *, normalise: bool = False) -> Mai
             network = read(path, normalise=normalise)
     except RowSumError as refusal:
         heading = f"Rows of {path.name} do not sum to 1"
-        text = f"{refusal}.\n\nEach such row can be divided by its sum. The rows will be listed."
+        text = f"{_without_path(refusal, path)}.\n\nEach such row can be divided by its sum."
         choice = prompts.ask(window, heading, text, [NORMALISE, prompts.CANCEL])
         return open_file(window, path, normalise=True) if choice == NORMALISE else None
     except BNError as refusal:
-        prompts.tell(window, f"{path.name} cannot be opened", str(refusal))
+        prompts.tell(window, f"{path.name} cannot be opened", _without_path(refusal, path))
         return None
     window = open_network(window, network, path, modified=normalise)
     remember(path)
     notes = [str(warning) for warning in warned]
+    if network.scenarios and not notes:
+        titles = listed(map(quoted, network.scenarios), 3)
+        window.document.notify(f"This file has findings, under Query > Apply Scenario: {titles}")
     if notes:
         summary = f"{path.name} was opened with {counted(len(notes), 'warning')}. {notes[0]}"
         window.document.notify(summary, "warning", notes)
     if normalise:
         prompts.tell(window, "These rows were normalised", "The file itself is unchanged.", notes)
     return window
+
+
+def _without_path(refusal: BNError, path: Path) -> str:
+    return str(refusal).removeprefix(f"{path}: ")

@@ -43,11 +43,13 @@ def save(window: MainWindow) -> bool:
         )
         if choice != "Overwrite":
             return choice == "Save As…" and save_as(window)
-    return _save_to(window, path)
+    return may_leave_drafts(window) and _save_to(window, path)
 
 
 def save_as(window: MainWindow) -> bool:
     window.commit_typing()
+    if not may_leave_drafts(window):
+        return False
     path = window.document.path
     if path is None or not _has_format(path) or path.suffix == ".gz":
         path = suggested_path(window, FORMATS["xmlbif"].extensions[0])
@@ -76,20 +78,21 @@ def may_leave_drafts(window: MainWindow) -> bool:
         window,
         f"{counted(len(drafts), 'unfinished row')} cannot be saved",
         "A row must sum to 1. The file would hold the numbers that these rows had before.",
-        [prompts.CANCEL, "Save Without Them"],
+        ["Show Them", "Save Without Them", prompts.CANCEL],
         drafts,
     )
-    return choice != prompts.CANCEL
+    if choice == "Show Them":
+        window.commands["problems"].trigger()
+    return choice == "Save Without Them"
 
 
 def _save_to(window: MainWindow, path: Path) -> bool:
-    if not may_leave_drafts(window):
-        return False
+    document = window.document
     try:
         kind = format_for(path)
         with prompts.busy():
-            prepared = prepare(window.document.network, kind.key)
-        if prepared.losses:
+            prepared = prepare(document.network, kind.key)
+        if not document.accepted_losses.issuperset(prepared.losses):
             choice = prompts.ask(
                 window,
                 f"{kind.title} cannot hold all of this model",
@@ -103,6 +106,9 @@ def _save_to(window: MainWindow, path: Path) -> bool:
     except BNError as refusal:
         prompts.tell(window, f"{path.name} was not saved", str(refusal))
         return False
-    window.document.mark_saved(path)
+    document.accepted_losses.update(prepared.losses)
+    document.mark_saved(path)
     remember(path)
+    if document.evidence and document.evidence not in document.network.scenarios.values():
+        document.notify("Saved, without the findings. Query > Save as Scenario keeps those.")
     return True

@@ -6,9 +6,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import (
     QApplication,
-    QFrame,
     QMainWindow,
-    QScrollArea,
     QSplitter,
     QStackedWidget,
     QTabBar,
@@ -26,7 +24,7 @@ from .notice_bar import NoticeBar
 from .panels.inspector import Inspector
 from .panels.variables import VariableList
 from .table.panel import TablePanel
-from .widgets import column, label, menu_text, panel
+from .widgets import ShrinkingArea, column, label, menu_text, panel
 
 TOOLBAR = (
     ("open", "save"),
@@ -58,8 +56,9 @@ class MainWindow(QMainWindow):
         self.variables = VariableList(self.document)
         self.inspector = Inspector(self.document)
         self.variables.chosen.connect(self.canvas.reveal)
+        self.inspector.states.typing_ended.connect(self.canvas.setFocus)
         self.left = column(self.variables, spacing=0)
-        self.right = column(self.inspector, None, spacing=0)
+        self.right = column(ShrinkingArea(self.inspector), None, spacing=0)
         self.tabs = self._tabs()
         self.pages = QStackedWidget()
         self.editor = self._editor()
@@ -104,7 +103,7 @@ class MainWindow(QMainWindow):
 
     def add_side_panel(self, widget: QWidget) -> None:
         """Put a panel under the inspector."""
-        self.right.insertWidget(self.right.count() - 1, widget)
+        self.right.insertWidget(self.right.count() - 1, ShrinkingArea(widget))
 
     def show_tab(self, widget: QWidget, title: str) -> None:
         """Show a panel under the canvas, beside the table. Closing its tab only hides it."""
@@ -143,10 +142,7 @@ class MainWindow(QMainWindow):
         return tabs
 
     def _editor(self) -> QSplitter:
-        side = QScrollArea(widgetResizable=True)
-        side.setFrameShape(QFrame.Shape.NoFrame)
-        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        side.setWidget(panel(self.right))
+        side = panel(self.right)
         side.setMinimumWidth(250)
         self.rows = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
         columns = QSplitter(Qt.Orientation.Horizontal, handleWidth=1)

@@ -36,7 +36,7 @@ def test_closing_asks_before_work_is_discarded(user, saved, reply):
     assert "New" not in read(saved)
     user.activate()
     user.press("Ctrl+W")
-    assert not application.windows
+    assert [one.editing for one in application.windows] == [False]
     assert "New" in read(saved)
 
 
@@ -113,7 +113,7 @@ def test_a_refused_file_says_why(user, reply, tmp_path):
     (path := tmp_path / "short.bif").write_text(ONE_ROW.format("1"))
     reply(path, "OK")
     user.press("Ctrl+O")
-    assert "line 3" in reply.seen[1]
+    assert "Line 3" in reply.seen[1]
     assert not user.window.editing
 
 
@@ -132,3 +132,11 @@ def test_a_dropped_file_opens_beside_the_first_and_is_recent(asia, qtbot, tmp_pa
     menu.popup(QPoint(0, 0))
     QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[0]).center())
     assert application.windows[1].document.path == path
+
+
+def test_the_same_loss_is_asked_about_once(asia, reply, tmp_path):
+    reply(path := tmp_path / "asia.xdsl", "Save Anyway")
+    asia.press("Ctrl+S")
+    asia.document.edit("Edit", lambda network: edits.set_table(network, "Smoker", [0.25, 0.75]))
+    asia.press("Ctrl+S")
+    assert read(path) == asia.network

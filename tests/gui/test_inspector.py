@@ -13,7 +13,7 @@ def test_states_are_added_named_moved_and_removed(asia):
     inspector = asia.window.inspector
     asia.click(asia.title("Bronchitis"))
     click_button(inspector, "Add a state")
-    asia.type("chronic\n")
+    asia.type("chronic\n\n")
     click_button(inspector, "Move this state up")
     assert asia.network["Bronchitis"].states == ("yes", "chronic", "no")
     assert asia.network["Bronchitis"].rows[0].tolist() == [0.6, 0, 0.4]
@@ -55,3 +55,37 @@ def test_find_selects_the_match(asia):
     asia.press("Ctrl+F")
     asia.type("CANC\n")
     assert asia.document.selected_names == ["Lung cancer"]
+
+
+def test_states_are_typed_one_after_another(asia):
+    asia.click(asia.title("Smoker"))
+    asia.press("Shift+F2")
+    asia.type("now\nnow\nonce\nrarely\tnow\nnever\n\n")  # a repeated name is asked for again
+    assert asia.network["Smoker"].states == ("now", "once", "rarely", "never")
+    assert asia.window.inspector.states.view.count() == 4
+    assert asia.canvas.hasFocus()
+    asia.press("Ctrl+Z")
+    assert asia.network["Smoker"].states == ("now", "once", "rarely")
+
+
+def test_find_goes_to_a_match_that_was_one_of_many_selected(asia):
+    asia.press("Ctrl+A")
+    asia.press("Ctrl+F")
+    asia.type("smok\n")
+    assert asia.document.selected_names == ["Smoker"]
+
+
+def test_notes_reach_the_model_while_they_are_typed_as_one_step(asia, qtbot):
+    asia.click(asia.title("Smoker"))
+    asia.window.inspector.notes.setFocus()
+    for typed, whole in (("Ask", "Ask"), (" twice", "Ask twice")):
+        asia.type(typed)
+        qtbot.waitUntil(lambda whole=whole: asia.network.style("Smoker").notes == whole)
+    assert len(asia.document.history.done) == 1
+
+
+def test_removing_a_parent_says_that_rows_were_averaged(asia):
+    asia.click(asia.title("Bronchitis"))
+    choose(asia.window.inspector.parents, 0)
+    click_button(asia.window.inspector, "Remove this parent")
+    assert asia.notice == "The rows of Bronchitis were averaged over Smoker."

@@ -2,8 +2,7 @@
 
 from functools import cache, partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from ...model import Excluded, Finding, Intervention, Likelihood, Node
 from ..marks import Marks
@@ -84,7 +83,7 @@ def _add_panel(window: MainWindow) -> None:
     findings, section = EvidencePanel(document, beliefs), QWidget()
     add = button("Add…", lambda: commands["set-finding"].trigger(), "link")
     save = button("Save as scenario…", lambda: commands["save-scenario"].trigger(), "link")
-    compare = button("Compare", lambda: commands["scenarios"].trigger(), "link")
+    compare = button("Scenarios", lambda: commands["scenarios"].trigger(), "link")
     add.setAccessibleName("Add a finding")
     heading, links = (
         row(label("Evidence", "heading"), None, add),
@@ -98,16 +97,11 @@ def _add_panel(window: MainWindow) -> None:
         save.setVisible(bool(document.evidence))
         compare.setVisible(bool(document.network.scenarios))
 
-    def reveal() -> None:
-        if isinstance(side := window.editor.widget(2), QScrollArea):
-            side.ensureWidgetVisible(findings.summary, 0, 120)
-
     def mark_conflict() -> None:
         marks = None
         if beliefs.conflict:
             ids = [document.network[name].id for name in beliefs.conflict]
             marks = Marks(legend=sentence(beliefs.refusal), nodes=dict.fromkeys(ids, "danger"))
-            QTimer.singleShot(0, section, reveal)
         document.set_marks("conflict", marks)
 
     findings.chosen.connect(partial(_edit, window))

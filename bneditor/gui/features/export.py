@@ -7,6 +7,7 @@ from ...formats.format import Format
 from ...formats.registry import FORMATS
 from ...formats.saving import Prepared, prepare, store
 from ...model import BNError, Network
+from ...model.wording import listed
 from .. import prompts
 from ..jobs import ThreadJob
 from ..opening import filter_of
@@ -76,9 +77,15 @@ class ExportDialog(QDialog):
     def _show(self, prepared: Prepared) -> None:
         self._prepared = prepared
         self.export_button.setEnabled(True)
-        differences = " These things differ:" if prepared.losses else ""
+        notes, network = list(prepared.losses), self._window.document.network
+        if unfilled := [node.name for node in network.nodes if node.unfilled is not None]:
+            notes.append(
+                f"Rows of {listed(unfilled)} are not filled in yet. "
+                "Other tools will take their placeholders for real numbers."
+            )
+        differences = " But note:" if notes else ""
         styled(self.verdict, "").setText(f"Read back: every arc and number agrees.{differences}")
-        self.losses.setPlainText("\n".join(f"• {sentence(loss)}" for loss in prepared.losses))
+        self.losses.setPlainText("\n".join(f"• {sentence(note)}" for note in notes))
 
     def _refuse(self, refusal: BNError) -> None:
         styled(self.verdict, "danger").setText("The model cannot be written in this format.")

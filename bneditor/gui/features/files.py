@@ -25,6 +25,16 @@ def install(window: MainWindow) -> None:
         if path := choose_model(window, "Open"):
             open_file(window, path)
 
+    def close() -> None:
+        """Closing the last model leaves the start page."""
+        if windows == [window] and window.editing:
+            window.commit_typing()
+            if not may_discard(window):
+                return
+            window.close_guards.clear()
+            new_window().restoreGeometry(window.saveGeometry())
+        window.close()
+
     def editing() -> bool:
         return window.editing
 
@@ -44,7 +54,7 @@ def install(window: MainWindow) -> None:
         keys=["Ctrl+Shift+S"],
         when=editing,
     )
-    add("close", "&Close", window.close, group=9, keys=["Ctrl+W", Keys.Close])
+    add("close", "&Close", close, group=9, keys=["Ctrl+W", Keys.Close])
     add(
         "quit", "&Quit", lambda: all(one.close() for one in windows[::-1]), group=9, keys=["Ctrl+Q"]
     )

@@ -33,4 +33,4 @@ def install(window: MainWindow) -> None:
         for action, steps in ((undo, document.history.done), (redo, document.history.undone)):
             action.setText(f"&{action.iconText()} {menu_text(steps[-1].text) if steps else ''}")
 
-    document.changed.connect(name_steps)
+    document.file_changed.connect(name_steps)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 Commit = Callable[[str], object]
+PAUSE_MILLISECONDS = 700
 
 
 class LineField(QLineEdit):
@@ -44,6 +45,10 @@ class NotesField(QPlainTextEdit):
         self.setTabChangesFocus(True)
         self.setFixedHeight(self.fontMetrics().height() * 3 + 20)
         self._commit: Commit | None = None
+        # Long notes reach the model, and so the recovery file, while they are being typed.
+        pause = QTimer(self, singleShot=True, interval=PAUSE_MILLISECONDS)
+        pause.timeout.connect(self.commit)
+        self.textChanged.connect(pause.start)
 
     def bind(self, text: str, commit: Commit) -> None:
         if not self.document().isModified() and text != self.toPlainText():

@@ -10,6 +10,7 @@ from ...model import Network, Node, descendants, edits
 from ...model.plates import family_of
 from .. import prompts
 from ..document import Document
+from ..history import Edit
 from ..widgets import ElidedLabel, column, label, named
 from .fields import LineField, NotesField
 from .ordered_list import OrderedList
@@ -20,6 +21,7 @@ class Inspector(QWidget):
         super().__init__()
         self._document = document
         self._node_id: int | None = None
+        self._last_notes: tuple[int | None, Edit] | None = None
         self.heading = ElidedLabel(look="title")
         self.name, self.label, self.notes = LineField("Name"), LineField("Label"), NotesField()
         self.label.setPlaceholderText("Shown instead of the name")
@@ -33,7 +35,8 @@ class Inspector(QWidget):
         parts = (label("Name", "muted"), self.name, self._node_part, label("Notes", "muted"))
         self.setLayout(column(self.heading, 2, *parts, self.notes, spacing=4, margin=14))
 
-        self.states.add_asked.connect(self._add_state)
+        self.states.add_asked.connect(self.states.edit_new)
+        self.states.new_typed.connect(partial(self._edit, "Add State", edits.add_state))
         self.states.remove_asked.connect(partial(self._edit, "Remove State", edits.remove_state))
         self.states.rename_asked.connect(partial(self._edit, "Rename State", edits.rename_state))
         self.states.reorder_asked.connect(partial(self._edit, "Move State", edits.reorder_states))
@@ -69,10 +72,7 @@ class Inspector(QWidget):
         self.name.bind(
             network.name, lambda name: edit("Rename Network", lambda n: n.with_details(name=name))
         )
-        self.notes.bind(
-            network.diagram.notes,
-            lambda text: edit("Edit Notes", lambda n: edits.set_notes(n, text)),
-        )
+        self.notes.bind(network.diagram.notes, self._edit_notes)
 
     def _show_node(self, node: Node) -> None:
         network = self._document.network
@@ -80,16 +80,21 @@ class Inspector(QWidget):
         self.heading.setText(node.name)
         self.name.bind(family_of(node)[0], partial(self._edit, "Rename", edits.rename_variable))
         self.label.bind(style.label, lambda t: self._edit("Edit Label", edits.set_style, label=t))
-        self.notes.bind(style.notes, lambda t: self._edit("Edit Notes", edits.set_style, notes=t))
+        self.notes.bind(style.notes, self._edit_notes)
         self.states.show_entries(node.states)
         self.parents.show_entries(network.parents(node.name))
 
-    def _add_state(self) -> None:
-        self.states.view.setFocus()
-        if (node := self._document.current) is not None:
-            state = edits.unused_name(node.states, "state", len(node.states) + 1)
-            if self._edit("Add State", edits.add_state, state):
-                self.states.edit_last()
+    def _edit_notes(self, text: str) -> None:
+        """The pauses in typing one note do not make steps of their own."""
+        document, owner = self._document, self._node_id
+        if owner is None:
+            done = document.edit("Edit Notes", lambda network: edits.set_notes(network, text))
+        else:
+            done = self._edit("Edit Notes", edits.set_style, notes=text)
+        if done:
+            if self._last_notes is not None and self._last_notes[0] == owner:
+                document.continue_step(self._last_notes[1])
+            self._last_notes = owner, document.history.done[-1]
 
     def _add_parent(self) -> None:
         self.parents.view.setFocus()
@@ -103,13 +108,9 @@ class Inspector(QWidget):
             return
         choice = named(QComboBox(), "Parent")
         choice.addItems(candidates)
-        heading, text = (
-            f"Add a parent of {node.name}",
-            "Those that would close a cycle are left out.",
-        )
-        if (
-            prompts.ask(self.window(), heading, text, ["Add", prompts.CANCEL], extra=choice)
-            == "Add"
-        ):
+        heading = f"Add a parent of {node.name}"
+        text = "Those that would close a cycle are left out."
+        answer = prompts.ask(self.window(), heading, text, ["Add", prompts.CANCEL], extra=choice)
+        if answer == "Add":
             parent = candidates[choice.currentIndex()]
             self._edit("Add Arc", lambda network, child: edits.add_arc(network, parent, child))

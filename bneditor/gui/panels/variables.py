@@ -61,9 +61,12 @@ class _Names(QAbstractListModel):
             if isinstance(finding, Intervention):
                 return f"do {finding.state}"
             return describe_finding("", finding).strip()
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(name)
-        return name if role == Qt.ItemDataRole.DisplayRole else None
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            return None
+        network = self._document.network
+        title = network.style(name).label if name in network else ""
+        text = f"{title} ({name})" if title not in ("", name) else name
+        return text if role == Qt.ItemDataRole.DisplayRole else tooltip(text)
 
 
 class _NameDelegate(QStyledItemDelegate):
@@ -124,23 +127,21 @@ class VariableList(QWidget):
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Down):
             if self.search.hasFocus() and self.model.names:
                 chosen = self.view.selectionModel().selectedRows()
-                following = (chosen[-1].row() + 1) % len(self.model.names) if chosen else 0
-                self.view.setCurrentIndex(self.model.index(following))
+                at = (chosen[0].row() + 1) % len(self.model.names) if len(chosen) == 1 else 0
+                flags = QItemSelectionModel.SelectionFlag.ClearAndSelect
+                self.view.selectionModel().setCurrentIndex(self.model.index(at), flags)
+                self._choose()  # also if the list's own selection is as it was
         else:
             super().keyPressEvent(event)
 
     def _list_names(self) -> None:
         network, wanted = self._document.network, self.search.text().strip().casefold()
-        matching = [
-            node.name
-            for node in network.nodes
-            if not wanted
-            or wanted in node.name.casefold()
-            or wanted in network.diagram.style(node.id).label.casefold()
-        ]
+        titles = ((network.diagram.style(node.id).label, node.name) for node in network.nodes)
+        matching = [pair for pair in titles if not wanted or wanted in "\n".join(pair).casefold()]
         if matching != self._listed:
             self._listed = matching
-            self.model.show(sorted(matching, key=_natural))
+            in_order = sorted(matching, key=lambda pair: _natural(pair[0] or pair[1]))
+            self.model.show([name for _, name in in_order])
             self._follow_selection()
 
     def _follow_selection(self) -> None:

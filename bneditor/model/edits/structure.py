@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -79,6 +80,22 @@ def remove_arc(network: Network, parent: str, child: str) -> Network:
     if source.id not in node.parent_ids:
         raise ModelError(f"there is no arc from {parent} to {child}")
     return network.with_nodes([axes.without_parent(node, source.id)])
+
+
+def averaged_tables(before: Network, after: Network) -> list[str]:
+    """A sentence for each table whose different rows an edit has merged by removing parents."""
+    sentences = []
+    for node in after.nodes:
+        old = before.by_id.get(node.id)
+        if old is None or len(old.parent_ids) <= len(node.parent_ids):
+            continue
+        gone = [key for key in old.parent_ids if key not in node.parent_ids]
+        merged = any(np.ptp(old.table, axis=old.parent_ids.index(key)).any() for key in gone)
+        averaged = reduce(axes.without_parent, gone, old)
+        if merged and np.array_equal(averaged.table, node.table):
+            parents = listed(before.by_id[key].name for key in gone)
+            sentences.append(f"the rows of {node.name} were averaged over {parents}")
+    return sentences
 
 
 def reorder_parents(network: Network, name: str, parents: Sequence[str]) -> Network:
