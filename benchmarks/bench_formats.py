@@ -45,8 +45,8 @@ def _beside_pyagrum(pyagrum: ModuleType, files: list[Path]) -> None:
     )
     print(
         "\nThe last three columns are beside pyAgrum's one way of saving, which neither reads back "
-        "nor syncs. Write XMLBIF is our whole `write`; Unsynced stops once the bytes are read back "
-        "and compared; Bytes alone stops before that. Those two leave out writing the file."
+        "nor syncs. Write XMLBIF is our whole `write`. Unsynced reads back and compares, but then "
+        "writes the file plainly, as pyAgrum does. Bytes alone also leaves out the reading back."
     )
 
 
@@ -71,6 +71,7 @@ def _ratios(pyagrum: ModuleType, bif: Path) -> list:
         return content_of(sheet_of(network, FORMATS["xmlbif"], portable=False), FORMATS["xmlbif"])
 
     assert bytes_alone() == Path(ours).read_bytes()
+    plainly = Path(ours).write_bytes
     their_saving = best_seconds(lambda: model.saveBIFXML(theirs), budget=1)
     return [
         bif.stem,
@@ -78,8 +79,8 @@ def _ratios(pyagrum: ModuleType, bif: Path) -> list:
         reading,
         ratio(lambda: pyagrum.loadBN(ours), lambda: read(ours)),
         their_saving / best_seconds(lambda: write(network, ours), budget=1),
-        their_saving / best_seconds(lambda: prepare(network, "xmlbif"), budget=1),
-        their_saving / best_seconds(bytes_alone, budget=1),
+        their_saving / best_seconds(lambda: plainly(prepare(network, "xmlbif").content), budget=1),
+        their_saving / best_seconds(lambda: plainly(bytes_alone()), budget=1),
     ]
 
 

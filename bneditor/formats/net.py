@@ -52,12 +52,17 @@ _NODE = re.compile(
 _POTENTIAL = re.compile(r"potential\s*+\(([^(){}|]*+)(?:\|([^(){}|]*+))?\)\s*+\{")
 # In old aGrUM files: a potential's first parent is also the first in its first row's comment.
 _FIRST_PARENT_FIRST = re.compile(r"potential \( (\S++) \| (\S++) [^|{]*+\{[^%{}]*+% \2=")
+# UnBBayes puts a node's notes in a comment, with # for each line break.
+_DESCRIPTION = re.compile(r'^[ \t]*+%descricao "(.*)"[ \t]*+$', re.M)
 _OF_POTENTIAL = "potential/"
 _NATIVE = {"label", "position", "states", "HR_Desc", "name", f"{_OF_POTENTIAL}data"}
 
 
 def parse(text: str) -> Sheet:
+    text = _DESCRIPTION.sub(_as_attribute, text) if "%descricao" in text else text
     scanner, sheet = Scanner(without_comments(text, "%[^\n]*+", "%")), Sheet(weights=True)
+    if '%frase "' in text:
+        sheet.unkept.add("UnBBayes' explanations")
     limit_declarations(scanner.text, "node", rf"\bnode\s++{_NAME}\s*+\{{")
     opening = scanner.take(_NET)
     in_class = bool(opening and opening[1])
@@ -84,6 +89,11 @@ def parse(text: str) -> Sheet:
         for entry in sheet.entries.values():
             entry.position = entry.position and (entry.position[0], 0.0 - entry.position[1])
     return sheet
+
+
+def _as_attribute(description: re.Match[str]) -> str:
+    notes = description[1].replace("#", "\n")
+    return f"HR_Desc = {quote(notes)};"
 
 
 def _points_up(sheet: Sheet) -> bool:

@@ -1,23 +1,16 @@
 """UnBBayes' own schemas, which it calls XMLBIF 0.4, 0.5 and 0.6. See formats/xmlbif.md."""
 
+import re
 from typing import Any
 
 from ..model import FileError
-from .markup import (
-    Element,
-    attribute,
-    children,
-    descendants,
-    first_text,
-    line_of,
-    local,
-    only,
-    texts,
-)
+from .markup import Element, attribute, children, descendants, first_text, line_of, only, texts
 from .numbers import first_parent_fastest, number, point
 from .sheet import Entry, Sheet, refuse_kind
 
-_VARIABLE_PARTS = {"label", "description", "statename", "state"}
+_UNKEPT = {"explanation": "UnBBayes' explanations", "level": "UnBBayes' hierarchy of nodes"}
+# Java's signed ARGB for the yellow and the green that UnBBayes gives by itself.
+_USUAL_COLOURS = ("-256", "-16711936")
 _CHANCE = {"", "discrete", "discreteprobabilistic", "probabilistic"}
 
 
@@ -27,8 +20,9 @@ def parse(root: Element) -> Sheet:
     sheet = Sheet(name=first_text(descendants(top["header"][0], "name")) if top["header"] else "")
     for element in descendants(network, "var", "variable"):
         sheet.declare(_variable(element))
-        filled = {local(part.tag) for part in element if "".join(part.itertext()).strip()}
-        sheet.skip_elements(filled - _VARIABLE_PARTS)
+    for tag, kind in _UNKEPT.items():
+        if descendants(root, tag):
+            sheet.unkept.add(kind)
     for element in descendants(root, "pot", "conditionaldistribution"):
         child = attribute(only(descendants(element, "private", "owner"), "owner", element), "name")
         parents = _by_index(descendants(element, "condlem", "parent"))
@@ -44,10 +38,15 @@ def _variable(element: Element) -> Entry:
     if kind.lower() not in _CHANCE:
         refuse_kind(name, kind.lower().removesuffix("probabilistic"), line_of(element))
     label = first_text(parts["label"] or parts["description"])
+    notes = [first_text(children(part)["description"]) for part in parts["metaphore"]]
+    colour = attribute(element, "rgbcolor")
+    chosen = re.fullmatch("-[0-9]{1,8}", colour) and colour not in _USUAL_COLOURS
     return Entry(
         name=name,
         states=(*texts(parts["statename"]), *(attribute(s, "name") for s in parts["state"])),
         label="" if label == name else label,
+        notes="\n".join(notes),
+        colour=f"#{int(colour) & 0xFFFFFF:06x}" if chosen else None,
         position=point(f"{attribute(element, 'xpos')} {attribute(element, 'ypos')}"),
         line=line_of(element),
     )

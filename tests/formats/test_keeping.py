@@ -133,3 +133,15 @@ def test_substitutes_do_not_make_properties_false(load):
     assert load(prepare(network, "net", portable=True).content) == network
     text = changed("netica.dne", "states = (a0, a1)", 'statetitles = ("a 0", "a 1")')
     assert b'statetitles = ("a 0", "a 1");' in prepare(load(text), "dne").content
+
+
+def test_unbbayes_notes_are_read_and_its_explanations_reported(load):
+    comments = '\n %descricao "One "x";#two"\n %frase "B" "2" "Why"\n'
+    from_net = load(changed("class.oobn", "node B {", "node B {" + comments))
+    inner = '<description>One "x";\ntwo</description><explanation evidence="A"/>'
+    stated = f' rgbColor="-13312"><metaphore>{inner}</metaphore><state name="b0"/>'
+    from_xml = load(changed("unbbayes-0.6.xml", '><state name="b0"/>', stated))
+    assert from_xml.style("B").colour == "#ffcc00"
+    for network in (from_net, from_xml):
+        assert network.style("B").notes == 'One "x";\ntwo'
+        assert "explanations" in prepare(network, "xmlbif").losses[0]
