@@ -25,6 +25,7 @@ def visible_text(widget):
 
 def click_button(within, text):
     """Click the one visible button with this text or accessible name."""
+    QApplication.processEvents()  # a layout may be due
     (found,) = [
         button
         for button in within.findChildren(QAbstractButton)

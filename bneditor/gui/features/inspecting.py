@@ -6,7 +6,7 @@ from ..window import MainWindow
 def install(window: MainWindow) -> None:
     window.commands.add(
         "edit-states",
-        "Edit &States",
+        "T&ype States",
         lambda: window.inspector.states.edit_entry(0),
         menu="Edit",
         group=2,
