@@ -152,7 +152,14 @@ class Document(QObject):
             rows = counted(len(lost), "unfinished row")
             self.notify(f"This edit discarded {rows}. Undo brings it all back.", "warning", lost)
 
-    def edit(self, text: str, change: Callable[[Network], Network], *, copies: bool = True) -> bool:
+    def edit(
+        self,
+        text: str,
+        change: Callable[[Network], Network],
+        *,
+        copies: bool = True,
+        keeps_joint: bool = False,
+    ) -> bool:
         """Apply an edit, or show why it was refused and return False.
 
         What it does to a node on a plate is done to all `copies`, unless it is to the plate itself.
@@ -162,7 +169,9 @@ class Document(QObject):
             with collected_warnings() as warned:
                 network = change(before)
             if copies:
-                network = spread(before, network, folded_away(before, self.folded))
+                network = spread(
+                    before, network, folded_away(before, self.folded), keeps_joint=keeps_joint
+                )
         except BNError as refusal:
             self.notify(str(refusal), "danger")
             return False

@@ -233,3 +233,11 @@ def test_untying_one_copy_stays_so_and_says_that_its_counts_go():
         network = everywhere(network, edits.untie_tables, "X3")
     assert "counts no longer stand behind X3" in str(warned[0].message)
     assert network.tied("X2") == ("X2", "X4") and network["X3"].counts is None
+
+
+def test_summing_out_the_last_step_does_not_pass_for_deleting_the_chain():
+    with pytest.raises(ModelError, match="differ from copy to copy"):
+        edits.across_plates(markov_chain(3), lambda n: edits.sum_out(n, "X3"), keeps_joint=True)
+    hmm = hidden_markov_model(3)
+    chain = edits.across_plates(hmm, lambda n: edits.sum_out(n, "X3"), keeps_joint=True)
+    assert np.allclose(full_joint(chain), full_joint(hmm).sum(axis=(1, 3, 5)))

@@ -27,6 +27,8 @@ class Folding(QObject):
         self._hide()
         if folded and (node := document.current) is not None:
             self._canvas.bring_into_view(self._canvas.items_shown.nodes[node.id].box)
+        elif not folded and self._counts.get(index, 0) <= MOST_UNROLLED:
+            self._canvas.fit()
 
     def _follow(self) -> None:
         counts = {index: plate.count for index, plate in plates_of(self._document.network).items()}

@@ -78,3 +78,5 @@ def link_copies(window: MainWindow) -> None:
             lambda network: edits.link_copies(network, *ends, lag=lag.value(), index=plate.index),
             copies=False,
         )
+        if plate.index in document.folded:  # it now shows more copies
+            window.canvas.fit()

@@ -171,4 +171,4 @@ def _offer(
     document.set_marks(PREVIEW, None)
     if question.choice == verb:
         with prompts.busy():
-            document.edit(verb, change)
+            document.edit(verb, change, keeps_joint=True)

@@ -211,7 +211,7 @@ def _pitch(
         ahead = sign * (others[:, axis] - own[:, axis].mean()) > 0
         return int((ahead & beside[:, 1 - axis]).sum())
 
-    nested = any(list(places(node))[-1] != plate.index for node in one)
-    first, second = (1, 0) if nested and extent[0] > extent[1] else (0, 1)
+    # Copies of a row go down, and those of a column across.
+    first, second = (1, 0) if np.ptp(own[:, 0]) > np.ptp(own[:, 1]) else (0, 1)
     axis, sign = min([(first, 1), (second, 1), (first, -1), (second, -1)], key=crowd)
     return (sign * float(extent[0]), 0.0) if axis == 0 else (0.0, sign * float(extent[1]))

@@ -18,26 +18,36 @@ from . import axes
 from .ties import broken_ties, same_table, sharing, tie_groups, unused_tie
 
 
-def across_plates(network: Network, edit: Callable[[Network], Network]) -> Network:
+def across_plates(
+    network: Network, edit: Callable[[Network], Network], *, keeps_joint: bool = False
+) -> Network:
     """Make an edit, and repeat what it did to a variable on a plate on every copy.
 
     That covers names, states, arcs, deletion and looks; tables follow their ties. Ties hold
     wherever the tables still agree, and a `LossWarning` names any that came apart. Call
     `set_plate_count` directly: here, the copies that it removes would take the rest with them.
+    Give `keeps_joint` for `reverse_arc` and `sum_out`, which are then refused unless they keep the
+    distribution on every copy.
 
     >>> across_plates(chain, lambda network: add_state(network, "X1", "fog"))
     """
-    edited = spread(network, edit(network))
+    edited = spread(network, edit(network), keeps_joint=keeps_joint)
     for sentence in broken_ties(network, edited):
         warnings.warn(sentence, LossWarning, stacklevel=2)
     return edited
 
 
-def spread(before: Network, after: Network, hidden: Mapping[int, int] | None = None) -> Network:
+def spread(
+    before: Network,
+    after: Network,
+    hidden: Mapping[int, int] | None = None,
+    *,
+    keeps_joint: bool = False,
+) -> Network:
     """`hidden` gives, by id, the copy that each hidden one moves with."""
     if after is before or not any(node.plate for node in before.nodes):
         return after
-    spreading = _Spreading(before, after)
+    spreading = _Spreading(before, after, keeps_joint)
     if any(_is_remarked(old, new) for old, new in spreading.pairs):
         return after
     return _restyled(before, spreading.result(), spreading.copies, hidden or {})
@@ -50,7 +60,8 @@ def _is_remarked(old: Node, new: Node) -> bool:
 
 
 class _Spreading:
-    def __init__(self, before: Network, after: Network) -> None:
+    def __init__(self, before: Network, after: Network, keeps_joint: bool) -> None:
+        self.keeps_joint = keeps_joint
         self.before, self.after, self.copies = before, after, Copies(before)
         self.nodes = dict(after.by_id)
         self.removed = [node for node in before.nodes if node.id not in self.nodes]
@@ -183,6 +194,8 @@ class _Spreading:
         moved = [self.before.by_id.get(key) for key in {*old.parent_ids} ^ {*new.parent_ids}]
         if not (old.plate or any(parent and parent.plate for parent in moved)):
             return False
+        if self.keeps_joint:
+            return True
         plain = old
         for key in old.parent_ids:
             plain = plain if key in new.parent_ids else axes.without_parent(plain, key)
@@ -193,6 +206,9 @@ class _Spreading:
 
     def _check_repeatable(self, computed: list[tuple[Node, Node]]) -> None:
         """Reversing an arc or summing out holds for all copies only if each stands alone."""
+        for old in self.removed if self.keeps_joint else ():
+            if len({len(self.before.children(copy.name)) for copy in self.copies.of(old)}) > 1:
+                raise _uneven(old)
         for old, new in computed:
             own, known = places(old), self.before.by_id
             parents = [known[key] for key in (*old.parent_ids, *new.parent_ids) if key in known]
@@ -200,11 +216,7 @@ class _Spreading:
             alone = all(places(parent).items() <= own.items() for parent in parents)
             level = all(places(other) == own for other in (*self.removed, computed[0][0]))
             if not (own and alone and level and all(map(self._copies_alike, involved))):
-                index = next(i for node in (old, *parents, *self.removed) for i in places(node))
-                raise ModelError(
-                    f"this edit would differ from copy to copy of the plate {index}; "
-                    "remove the plate to make it on one copy"
-                )
+                raise _uneven(old, *parents, *self.removed)
 
     def _copies_alike(self, node: Node) -> bool:
         children = len(self.before.children(node.name))
@@ -242,6 +254,14 @@ class _Spreading:
             and len(self.before.by_id[copy.id].parent_ids) < len(member.parent_ids)
             and same_table(copy, now)
         ]
+
+
+def _uneven(*nodes: Node) -> ModelError:
+    index = next(index for node in nodes for index in places(node))
+    return ModelError(
+        f"this edit would differ from copy to copy of the plate {index}; "
+        "remove the plate to make it on one copy"
+    )
 
 
 def _distinct(nodes: Iterable[Node]) -> Iterable[Node]:
