@@ -124,6 +124,7 @@ def test_every_field_of_marks_changes_the_picture(asia):
         "arc_weights": {arc: 1.0},
         "extra_arcs": {arc_of(asia, "Smoker", "X-ray"): "good", (node, 999): "good"},
         "undirected": True,
+        "intervals": {node: [(0.2, 0.7), (0.3, 0.8)]},
         "hidden": frozenset([node, 999]),
         "positions": {node: (0, 0), 999: (0, 0)},
     }
