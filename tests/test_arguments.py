@@ -28,6 +28,9 @@ CASES = bn.sample_cases(ASIA, 50)
         (lambda: bn.write_cases("out.csv", CASES), "cases must be a Cases"),
         (lambda: bn.Engine(ASIA).marginals({}, {FIRST: "yes"}), "the evidence comes first"),
         (lambda: bn.Engine(ASIA).marginals({}, 3), "a list of names"),
+        (lambda: bn.Engine(ASIA).marginals({}, [[FIRST]]), "given by its name"),
+        (lambda: bn.d_separation(ASIA, FIRST, SECOND, {"X": "yes"}), "whatever their states"),
+        (lambda: bn.Search(tiers=[1, 2]), "a list of names"),
         (lambda: bn.Search(max_parents=1.5), "max_parents must be a whole number or None"),
         (lambda: bn.UniformPrior("1"), "count must be a number"),
         (lambda: bn.Binning(columns={"age": 3}), "a Binning of its own"),
@@ -47,6 +50,18 @@ def test_numpy_numbers_and_iterators_pass():
     learned = bn.learn_structure(CASES, method="hill-climb", search=search, seed=np.uint8(1))
     assert learned.network.parents(FIRST) == (SECOND,)
     assert bn.Binning(cuts=np.array([2, 1])).cuts == bn.Binning(cuts=iter([1, 2])).cuts == (1, 2)
+
+
+@pytest.mark.parametrize("rows", [5, [50], [1.5], [True]])
+def test_rows_that_cannot_be_taken(rows):
+    with pytest.raises(bn.DataError, match="cannot take these of 50 rows"):
+        CASES.take(rows)
+
+
+@pytest.mark.parametrize("codes", [[[0.5]], [0], [[0], [0]]])
+def test_codes_that_do_not_fit(codes):
+    with pytest.raises(bn.DataError, match="a row of whole numbers"):
+        bn.Cases.from_codes(["A"], [["x"]], codes)
 
 
 def test_numbers_may_stand_for_the_values_that_they_spell():

@@ -52,13 +52,16 @@ def _open(file: BinaryIO) -> CalamineWorkbook:
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as problem:
         raise FileError(
             f"the file is not a workbook that can be read ({problem}); "
-            "it may be damaged, protected by a password, or a zip archive to unpack first"
+            "it may be damaged, too large, protected by a password, or a zip archive to unpack"
         ) from None
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:
     if sum(entry.file_size for entry in archive.infolist()) > MAX_UNZIPPED:
         raise TooLargeError(f"the workbook unzips to more than {MAX_UNZIPPED >> 20:,} MB")
+    if "content.xml" in archive.namelist():
+        with archive.open("content.xml") as content:
+            _check_repeats(content.read(2**26))
     for name in archive.namelist():
         if not name.startswith("xl/worksheets/"):
             continue
@@ -71,6 +74,19 @@ def _check_size(archive: zipfile.ZipFile) -> None:
                     f"a sheet reaches to the cell {(extent[1] + extent[2]).decode()}, past the "
                     f"limit of {MAX_SHEET_CELLS:,} cells; clear the stray cells or save it as CSV"
                 )
+
+
+def _check_repeats(content: bytes) -> None:
+    """OpenDocument writes equal neighbours once, so a small file can hold a vast sheet."""
+    cells = 0
+    for row in content.split(b"</table:table-row>"):
+        if rows := re.search(rb'number-rows-repeated="(\d{1,18})"', row):
+            for cell in row.split(b"<table:table-cell")[1:]:
+                if b"office:value-type" in cell:
+                    columns = re.search(rb'number-columns-repeated="(\d{1,18})"', cell)
+                    cells += int(rows[1]) * (int(columns[1]) if columns else 1)
+    if cells > MAX_SHEET_CELLS:
+        raise TooLargeError(f"the sheets hold more than the limit of {MAX_SHEET_CELLS:,} cells")
 
 
 def _visible(book: CalamineWorkbook) -> list[str]:

@@ -9,7 +9,7 @@ from ..model.wording import listed, quoted, suggestion
 from .columns import Codes, Column
 from .numbers import parse_number
 from .spelling import Spellings
-from .table import Cases
+from .table import Cases, marks_missing, numbers_in, value_refusal, variable_of
 
 ABSENT = -1
 UNMATCHED = -2
@@ -20,7 +20,7 @@ def match_columns(cases: Cases, network: Network) -> dict[str, Column]:
     variables = Spellings(network.names)
     claims: dict[str, list[tuple[int, Column]]] = {}
     for column in cases.columns:
-        wanted = cases.variable_of(column)
+        wanted = variable_of(cases, column)
         if wanted is None:
             continue
         found = [wanted] if wanted in network else variables.find(wanted)
@@ -72,12 +72,12 @@ def match_values(cases: Cases, column: Column, node: Node) -> Codes:
             codes[place] = index_of[value]
         elif value and (found := states.find(value)):
             codes[place] = index_of[found[0]] if len(found) == 1 else UNMATCHED
-        elif cases.marks_missing(value):
+        elif marks_missing(cases, value):
             codes[place] = ABSENT
         else:
             numeric[place] = True
     if numeric.any():
-        numeric &= [not cases.marks_missing(value) for value in column.values]
+        numeric &= [not marks_missing(cases, value) for value in column.values]
         codes[~numeric & ~open_] = ABSENT
         _match_numbers(cases, column, node, codes, numeric)
     return codes
@@ -104,7 +104,7 @@ def _match_numbers(cases: Cases, column: Column, node: Node, codes: Codes, open_
     labels = np.array([parse_number(state.strip()) for state in node.states])
     if node.bounds is None and np.isnan(labels).all():
         return
-    numbers = cases.numbers(column, open_)
+    numbers = numbers_in(cases, column, open_)
     if node.bounds is not None and not np.isin(numbers[open_ & ~np.isnan(numbers)], labels).all():
         # These are measurements, so one that happens to read like a label is a measurement too.
         meanings = cases.meanings.get(column.name, {})
@@ -127,6 +127,6 @@ def mismatch(cases: Cases, column: Column, node: Node, row: int) -> DataError:
         fault = f"could be any of the states {listed(map(quoted, rivals))} of {node.name}"
     else:
         fault = f"is no state of {node.name} ({listed(node.states)})"
-    return cases.refusal(
-        column, row, f"{fault}; map it to a state, add it as a state or treat it as missing"
+    return value_refusal(
+        cases, column, row, f"{fault}; map it to a state, add it as a state or treat it as missing"
     )

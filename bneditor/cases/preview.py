@@ -14,7 +14,7 @@ from ..model.wording import quoted
 from .columns import Column
 from .matching import ABSENT, UNMATCHED, match_columns, match_values
 from .spelling import folded, natural_order
-from .table import Cases
+from .table import Cases, marks_missing
 from .variables import MAX_STATES
 
 
@@ -48,6 +48,8 @@ class ColumnMatch:
 @checked
 def preview_cases(cases: Cases, network: Network, *, limit: int = 200) -> list[ColumnMatch]:
     """Match each column with the network, keeping at most `limit` values of each."""
+    if limit < 0:
+        raise DataError(f"the limit on values must be at least 0, not {limit}")
     nodes = {c.name: network[name] for name, c in match_columns(cases, network).items()}
     return [_column_match(cases, column, nodes.get(column.name), limit) for column in cases.columns]
 
@@ -56,7 +58,7 @@ def _column_match(cases: Cases, column: Column, node: Node | None, most: int) ->
     counts = column.counts(cases.weights)
     present = np.flatnonzero(counts if cases.weights is None else column.counts())
     if node is None:
-        codes = np.array([ABSENT if cases.marks_missing(v) else UNMATCHED for v in column.values])
+        codes = np.array([ABSENT if marks_missing(cases, v) else UNMATCHED for v in column.values])
     else:
         codes = match_values(cases, column, node)
         if cases.unmatched_missing:
@@ -91,7 +93,7 @@ def histogram(cases: Cases, column: Column, bars: int = 48) -> tuple[Floats, Flo
     numbers, counts = column.parsed(cases.style)[0], column.counts(cases.weights)
     meanings = cases.meanings.get(column.name, {})
     used = ~np.isnan(numbers) & (counts > 0)
-    used &= [value not in meanings and not cases.marks_missing(value) for value in column.values]
+    used &= [value not in meanings and not marks_missing(cases, value) for value in column.values]
     numbers, counts = numbers[used], counts[used]
     if not len(numbers) or not 0 < (span := float(numbers.max()) - float(numbers.min())) < np.inf:
         return None

@@ -27,7 +27,7 @@ class Cases:
 
     It never changes: each `with_` method returns a new one that shares the data. `weights` is
     None or says how many cases each row stands for, and `lines` is each row's line in its file.
-    The constructor and the other fields are not part of the public API.
+    The constructor, `column` and the other fields are not part of the public API.
     """
 
     columns: tuple[Column, ...]
@@ -65,8 +65,14 @@ class Cases:
         weights: ArrayLike | None = None,
     ) -> "Cases":
         """Cases from state numbers, given as variables by cases; -1 is missing."""
-        made = []
-        for name, labels, row in zip(names, states, np.asarray(codes), strict=True):
+        codes, made = np.asarray(codes), []
+        if (
+            codes.ndim != 2
+            or codes.dtype.kind not in "iu"
+            or not len(names) == len(states) == len(codes)
+        ):
+            raise DataError("each name needs its states, and a row of whole numbers as codes")
+        for name, labels, row in zip(names, states, codes, strict=True):
             if len(row) and not -1 <= row.min() <= row.max() < len(labels):
                 raise DataError(f"the codes of {name} must be from -1 to {len(labels) - 1}")
             small = row.astype(np.min_scalar_type(len(labels)))
@@ -111,6 +117,7 @@ class Cases:
 
     def column(self, name: str) -> Column:
         """The column of that name, exactly or else ignoring case, spacing and Unicode form."""
+        name = cell_text(name)
         found = [name] if name in self.names else Spellings(self.names).find(name)
         if len(found) > 1:
             raise DataError(f"{quoted(name)} could be any of the columns {listed(found)}")
@@ -124,10 +131,15 @@ class Cases:
         chosen: Rows = rows if isinstance(rows, slice) else np.asarray(rows)
         if not isinstance(chosen, slice) and not chosen.size:
             chosen = slice(0)
+        try:
+            if (lines := self.lines[chosen]).ndim != 1:
+                raise IndexError("give a slice or a list")
+        except IndexError as problem:
+            raise DataError(f"cannot take these of {len(self):,} rows: {problem}") from None
         return replace(
             self,
             columns=tuple(column.take(chosen) for column in self.columns),
-            lines=self.lines[chosen],
+            lines=lines,
             weights=None if self.weights is None else self.weights[chosen],
         )
 
@@ -137,11 +149,15 @@ class Cases:
             return replace(self, weights=None, weight_column=None)
         if isinstance(weights, str):
             column = self.column(weights)
-            numbers = self.numbers(column)
+            numbers = numbers_in(self, column)
             if (row := column.first_row(~(numbers >= 0))) is not None:
-                raise self.refusal(column, row, "is no weight; a weight is a number from 0 up")
+                raise value_refusal(
+                    self, column, row, "is no weight; a weight is a number from 0 up"
+                )
             if (row := column.first_row(numbers > MAX_WEIGHT)) is not None:
-                raise self.refusal(column, row, f"is past the limit on a weight, {MAX_WEIGHT:g}")
+                raise value_refusal(
+                    self, column, row, f"is past the limit on a weight, {MAX_WEIGHT:g}"
+                )
             return replace(self, weights=numbers[column.codes], weight_column=column.name)
         try:
             given = np.array(weights, dtype=np.float64)
@@ -191,39 +207,46 @@ class Cases:
         weighted = other.weight_column is not None and known.find(other.weight_column)
         return new.with_weights(other.weight_column) if weighted else new
 
-    def variable_of(self, column: Column) -> str | None:
-        """The name of the variable that the column is meant to hold; None if it is left out."""
-        if column.name == self.weight_column:
-            return None
-        return self.variables.get(column.name, column.name)
 
-    def marks_missing(self, value: str) -> bool:
-        markers = self.missing
-        return not value or value in markers or (value.islower() and value.upper() in markers)
+def variable_of(cases: Cases, column: Column) -> str | None:
+    """The name of the variable that the column is meant to hold; None if it is left out."""
+    if column.name == cases.weight_column:
+        return None
+    return cases.variables.get(column.name, column.name)
 
-    def numbers(self, column: Column, needed: Flags | None = None) -> Floats:
-        """Each of the column's values as a number, or NaN. Refuses if that is a guess."""
-        numbers, doubted = column.parsed(self.style)
-        if doubted is not None and (needed is None or needed[doubted]):
-            value = column.values[doubted]
-            row = column.first_row(np.arange(len(numbers)) == doubted)
-            raise self.refusal(
-                column,
-                row,
-                f"could be a whole number or have decimals; say whether the decimal mark is "
-                f"a point or a comma (--decimal {'comma' if ',' in value else 'point'} if it has)",
-                value,
-            )
-        return numbers
 
-    def refusal(self, column: Column, row: int | None, fault: str, value: str = "") -> DataError:
-        """An error that names the row's line, the column and the value."""
-        value = value if row is None else column.values[column.codes[row]]
-        what = f"the value {quoted(value)}" if value else "the blank"
-        message = f"{what} in the column {quoted(column.name)} {fault}"
-        line = None if row is None else int(self.lines[row])
-        if self.source is None:
-            return DataError(message if line is None else f"row {line}: {message}")
-        refusal = DataError(message, line=line)
-        refusal.args = (f"{self.source}: {refusal}",)
-        return refusal
+def marks_missing(cases: Cases, value: str) -> bool:
+    markers = cases.missing
+    return not value or value in markers or (value.islower() and value.upper() in markers)
+
+
+def numbers_in(cases: Cases, column: Column, needed: Flags | None = None) -> Floats:
+    """Each of the column's values as a number, or NaN. Refuses if that is a guess."""
+    numbers, doubted = column.parsed(cases.style)
+    if doubted is not None and (needed is None or needed[doubted]):
+        value = column.values[doubted]
+        row = column.first_row(np.arange(len(numbers)) == doubted)
+        raise value_refusal(
+            cases,
+            column,
+            row,
+            f"could be a whole number or have decimals; say whether the decimal mark is "
+            f"a point or a comma (--decimal {'comma' if ',' in value else 'point'} if it has)",
+            value,
+        )
+    return numbers
+
+
+def value_refusal(
+    cases: Cases, column: Column, row: int | None, fault: str, value: str = ""
+) -> DataError:
+    """An error that names the row's line, the column and the value."""
+    value = value if row is None else column.values[column.codes[row]]
+    what = f"the value {quoted(value)}" if value else "the blank"
+    message = f"{what} in the column {quoted(column.name)} {fault}"
+    line = None if row is None else int(cases.lines[row])
+    if cases.source is None:
+        return DataError(message if line is None else f"row {line}: {message}")
+    refusal = DataError(message, line=line)
+    refusal.args = (f"{cases.source}: {refusal}",)
+    return refusal

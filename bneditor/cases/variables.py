@@ -18,7 +18,7 @@ from .coding import encode
 from .columns import Codes, Column
 from .numbers import is_code, number_text, parse_number
 from .spelling import Spellings, composed, folded, natural_order
-from .table import Cases
+from .table import Cases, marks_missing, numbers_in, value_refusal, variable_of
 
 # Whole numbers with no more distinct values than this are codes or grades, and are not binned.
 FEW_INTEGERS = 10
@@ -74,10 +74,10 @@ def network_of(proposals: Sequence[Proposal]) -> Network:
 
 def class_column(cases: Cases, name: str) -> Column:
     """The column of the class, which may be named by its variable or by its column, loosely."""
-    by_variable = {v: column for column in cases.columns if (v := cases.variable_of(column))}
+    by_variable = {v: column for column in cases.columns if (v := variable_of(cases, column))}
     found = Spellings(by_variable).find(name)
     column = by_variable[found[0]] if len(found) == 1 else cases.column(name)
-    if cases.variable_of(column) is None:
+    if variable_of(cases, column) is None:
         raise DataError(f"the column {quoted(column.name)} is left out, so it cannot be the class")
     return column
 
@@ -96,7 +96,7 @@ def propose(
             alone = replace(cases, columns=(target,))
             classes = encode(alone, network_of([made])).codes[0]
     for column in cases.columns:
-        if column is not target and cases.variable_of(column) is not None:
+        if column is not target and variable_of(cases, column) is not None:
             values = _Values(cases, column)
             try:
                 proposals[column.name] = _propose(values, own.get(column.name), binning, classes)
@@ -113,10 +113,10 @@ class _Values:
 
     def __init__(self, cases: Cases, column: Column) -> None:
         self.cases, self.column = cases, column
-        self.name = cases.variable_of(column) or column.name
+        self.name = variable_of(cases, column) or column.name
         meanings = cases.meanings.get(column.name, {})
         self.texts = [
-            meanings.get(value, None if cases.marks_missing(value) else value)
+            meanings.get(value, None if marks_missing(cases, value) else value)
             for value in column.values
         ]
         self.known: Flags = np.array([bool(text) for text in self.texts], dtype=bool)
@@ -207,7 +207,7 @@ def _why_unusable(values: _Values) -> str:
 
 def _as_states(values: _Values) -> Proposal:
     if values.numeric and not values.codes:
-        values.cases.numbers(values.column, values.known)
+        numbers_in(values.cases, values.column, values.known)
         numbers = np.unique(values.numbers[values.known])
         return values.proposal(states=tuple(map(number_text, numbers)))
     states = natural_order({composed(text) for text in values.texts if text})
@@ -232,9 +232,10 @@ def _as_states(values: _Values) -> Proposal:
 
 def _as_bins(values: _Values, rule: Binning, classes: Codes | None) -> Proposal:
     cases, column = values.cases, values.column
-    cases.numbers(column, values.known)
+    numbers_in(cases, column, values.known)
     if not cases.unmatched_missing and (row := column.first_row(values.words)) is not None:
-        raise cases.refusal(
+        raise value_refusal(
+            cases,
             column,
             row,
             "is not a number, so the column cannot be binned; treat the value as missing "

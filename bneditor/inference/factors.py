@@ -96,6 +96,8 @@ class Factors:
         self.tables: list[Floats] = [known[id(node.table)] for node in network.nodes]
 
     def number(self, name: str) -> int:
+        if not isinstance(name, str):
+            raise ArgumentError(f"a variable is given by its name, not by {name!r}")
         return self._numbers[self.network[name].id]
 
     def numbers(self, names: Iterable[str]) -> list[int]:

@@ -1,13 +1,13 @@
 """Whether variables are independent: by the arcs alone, and in the present tables."""
 
 from collections import deque
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 
-from ..model import Evidence, EvidenceError, Network, ancestors, to_networkx
+from ..model import ArgumentError, Evidence, EvidenceError, Network, ancestors, to_networkx
 from ..model.arguments import checked
 from ..model.wording import listed
 from .engine import Engine
@@ -124,6 +124,8 @@ def measure_dependence(
 
 
 def _sets(network: Network, *groups: Iterable[str]) -> list[list[str]]:
+    if any(isinstance(names, Mapping) for names in groups):
+        raise ArgumentError("independence is between lists of names, whatever their states")
     sets = [
         list(dict.fromkeys(network[n].name for n in ([names] if isinstance(names, str) else names)))
         for names in groups

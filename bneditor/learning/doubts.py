@@ -6,6 +6,7 @@ from ..cases import Cases
 from ..cases.columns import Column
 from ..cases.matching import match_columns
 from ..cases.spelling import folded
+from ..cases.table import variable_of
 from ..model.arrays import Flags
 from ..model.network import Network
 from ..model.wording import listed, quoted
@@ -46,7 +47,7 @@ def unobserved_notes(cases: Cases, network: Network, observed: Flags) -> list[st
     if not unseen:
         return []
     used = match_columns(cases, network).values()
-    spare = [quoted(c.name) for c in cases.columns if c not in used and cases.variable_of(c)]
+    spare = [quoted(c.name) for c in cases.columns if c not in used and variable_of(cases, c)]
     hint = f"; the columns that match no variable are {listed(spare)}" if spare else ""
     return [f"no case has a value for {listed(unseen)}{hint}"]
 

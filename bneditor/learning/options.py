@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from ..model.arguments import check_fields
-from ..model.errors import BNError
+from ..model.errors import ArgumentError, BNError
 from ..model.wording import listed, quoted
 from .estimators import ESTIMATORS, Estimator
 from .priors import Prior, check_count
@@ -114,7 +114,10 @@ class Search:
         for arc in (*self.required, *self.forbidden):
             if isinstance(arc, str) or not isinstance(arc, Collection) or len(arc) != 2:
                 raise BNError(f"an arc is a pair (parent, child), not {quoted(arc)}")
-        object.__setattr__(self, "tiers", tuple(_names(tier) for tier in self.tiers))
+        tiers = _names(self.tiers) if isinstance(self.tiers, str) else tuple(self.tiers)
+        if not all(isinstance(tier, Iterable) for tier in tiers):
+            raise ArgumentError("Search: each of the tiers must be a list of names")
+        object.__setattr__(self, "tiers", tuple(map(_names, tiers)))
 
 
 DEFAULT_ESTIMATION = Estimation()

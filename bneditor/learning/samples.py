@@ -7,6 +7,7 @@ import numpy as np
 from ..cases import Cases
 from ..cases.coding import encode
 from ..cases.spelling import Spellings
+from ..cases.table import variable_of
 from ..model.arrays import Flags
 from ..model.errors import DataError
 from ..model.network import Network
@@ -53,7 +54,7 @@ def generator(seed: int) -> np.random.Generator:
 def class_in(network: Network, cases: Cases, name: str) -> str:
     """The variable that is meant: by its own name or its column's, matched as columns are."""
     if name not in network and name in cases.names:
-        name = cases.variable_of(cases.column(name)) or name
+        name = variable_of(cases, cases.column(name)) or name
     found = [name] if name in network else Spellings(network.names).find(name)
     return network[found[0] if len(found) == 1 else name].name
 

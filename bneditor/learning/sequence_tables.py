@@ -10,6 +10,7 @@ import numpy as np
 from ..cases import Cases
 from ..cases.columns import Codes, Column
 from ..cases.spelling import Spellings
+from ..cases.table import numbers_in, value_refusal, variable_of
 from ..model.arrays import Floats
 from ..model.errors import DataError
 from ..model.wording import listed, quoted
@@ -47,7 +48,7 @@ def steps_of(
     if not len(cases):
         raise DataError("there are no cases")
     keys = [None if name is None else cases.column(name) for name in (sequence, step)]
-    held = {c: name for c in cases.columns if c not in keys and (name := cases.variable_of(c))}
+    held = {c: name for c in cases.columns if c not in keys and (name := variable_of(cases, c))}
     if not held:
         raise DataError("no column is left for the values of the steps")
     known = Spellings(variables)
@@ -67,7 +68,7 @@ def _from_long(
     if sequence is not None:
         blank = np.array([not value for value in sequence.values])
         if (row := sequence.first_row(blank)) is not None:
-            raise cases.refusal(sequence, row, "names no sequence")
+            raise value_refusal(cases, sequence, row, "names no sequence")
         owner = sequence.codes.astype(np.intp)
     else:
         notes.append("no sequence column was named, so all the rows are taken as one sequence")
@@ -76,7 +77,9 @@ def _from_long(
     same, gaps = np.diff(owner[order]) == 0, np.diff(place[order])
     if step is not None:
         if (twice := np.flatnonzero(same & (gaps == 0))).size:
-            raise cases.refusal(step, int(order[twice[0] + 1]), "comes twice in one sequence")
+            raise value_refusal(
+                cases, step, int(order[twice[0] + 1]), "comes twice in one sequence"
+            )
         if same.any() and _is_numeric(cases, step) and not np.allclose(gaps[same], gaps[same][0]):
             notes.append(
                 f"the values of {quoted(step.name)} are unevenly spaced, but each row is taken as "
@@ -92,18 +95,18 @@ def _from_long(
 
 
 def _is_numeric(cases: Cases, column: Column) -> bool:
-    return not np.isnan(cases.numbers(column)[column.codes]).any()
+    return not np.isnan(numbers_in(cases, column)[column.codes]).any()
 
 
 def _places(cases: Cases, step: Column) -> Floats:
     """Numbers, or ISO dates and times, whose order as text is their order in time."""
     if _is_numeric(cases, step):
-        return cases.numbers(step)[step.codes]
+        return numbers_in(cases, step)[step.codes]
     timed = np.array([_ISO_TIME.fullmatch(value) is not None for value in step.values])
     if step.first_row(~timed) is not None:
-        row = step.first_row(~timed & np.isnan(cases.numbers(step)))
+        row = step.first_row(~timed & np.isnan(numbers_in(cases, step)))
         fault = "is no number or date such as 2024-03-31, so it cannot order the steps"
-        raise cases.refusal(step, step.first_row(~timed) if row is None else row, fault)
+        raise value_refusal(cases, step, step.first_row(~timed) if row is None else row, fault)
     return np.argsort(np.argsort(step.values)).astype(float)[step.codes]
 
 

@@ -9,6 +9,7 @@ from .. import templates
 from ..cases import Cases, variables_from
 from ..cases.coding import encode
 from ..cases.matching import match_columns
+from ..cases.table import variable_of
 from ..model import DataError, LossWarning, Network, Node, edits
 from ..model.plates import Plate, family_of, places, plates_of
 from ..model.progress import Progress, silent
@@ -99,7 +100,7 @@ def sequence_template(
         )
     alone = replace(steps.cases, columns=columns)
     node = variables_from(
-        alone.with_columns({columns[0].name: alone.variable_of(columns[0])})
+        alone.with_columns({columns[0].name: variable_of(alone, columns[0])})
     ).nodes[0]
     length = int(np.clip(steps.lengths.max(), order + 1, LONGEST_TEMPLATE))
     if hidden_states is None:

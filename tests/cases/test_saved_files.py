@@ -28,6 +28,14 @@ def read(tmp_path):
     return run
 
 
+def ods(folder, rows):
+    with zipfile.ZipFile(folder / "cases.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="Cases">{rows}</table:table>')
+    return folder / "cases.ods"
+
+
 def test_an_old_excel_file():
     cases = read_cases(Path(__file__).with_name("three-rows.xls"))
     assert cases.to_columns() == TYPED
@@ -46,11 +54,21 @@ def test_an_opendocument_sheet(tmp_path):
         [cell("string", "big"), "<table:table-cell/>", cell("boolean", "true")],
     ]
     body = "".join(f"<table:table-row>{''.join(row)}</table:table-row>" for row in rows)
-    with zipfile.ZipFile(tmp_path / "cases.ods", "w") as book:
-        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        book.writestr("content.xml", f'<table:table table:name="Cases">{body}</table:table>')
-    assert read_cases(tmp_path / "cases.ods").to_columns() == TYPED
+    assert read_cases(ods(tmp_path, body)).to_columns() == TYPED
+
+
+def test_repeated_cells_count_towards_the_limit_unless_empty(tmp_path):
+    def rows(count, columns, value=""):
+        value = value and f'office:value-type="string" office:string-value="{value}"'
+        return (
+            f'<table:table-row table:number-rows-repeated="{count}"><table:table-cell '
+            f'table:number-columns-repeated="{columns}" {value}/></table:table-row>'
+        )
+
+    top = rows(1, 1, "A") + rows(3, 1, "x")
+    assert read_cases(ods(tmp_path, top + rows(10**6, 1024))).to_columns() == {"A": ["x"] * 3}
+    with pytest.raises(TooLargeError, match="limit"):
+        read_cases(ods(tmp_path, top + rows(10**6, 1024, "x")))
 
 
 def test_parquet_text_that_is_not_marked_as_text(tmp_path):

@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from ...cases import Cases
+from ...cases.table import variable_of
 from ...model import BNError, Network
 from ..document import Stamp, stamp_of
 from ..jobs import ProcessJob, ThreadJob
@@ -168,7 +169,7 @@ class Session(QObject):
     def _surveyed(self, made: Survey) -> None:
         self.survey = made
         # With no variables yet, the class may be what is in the way.
-        usable = tuple(c.name for c in made.cases.columns if made.cases.variable_of(c))
+        usable = tuple(c.name for c in made.cases.columns if variable_of(made.cases, c))
         candidates = made.network.names or usable
         if (target := self._among(candidates)) != self.choices.target:
             self.choose_target(target)
