@@ -68,7 +68,7 @@ def match_values(cases: Cases, column: Column, node: Node) -> Codes:
         value = column.values[place]
         if value in meanings:
             codes[place] = _chosen_state(column, value, meanings[value], node, states)
-        elif value in index_of and cases.source is None:
+        elif value in index_of and not cases.from_file:
             codes[place] = index_of[value]
         elif value and (found := states.find(value)):
             codes[place] = index_of[found[0]] if len(found) == 1 else UNMATCHED

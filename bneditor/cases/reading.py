@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from ..files import PathLike, read_bytes
 from ..model.arguments import checked
-from ..model.errors import BNError, DataError, FileError, TooLargeError
+from ..model.errors import DataError, FileError, TooLargeError
 from ..model.progress import Progress, silent
 from ..model.wording import quoted
 from .delimited import read_delimited
@@ -41,7 +41,7 @@ def read_cases(
     or ",") of values such as 1,234, and the `header_line`, counted from 1.
     """
     _check_options(delimiter, decimal, header_line)
-    with _opened(path) as (file, start), _naming(path):
+    with _opened(path) as (file, start):
         if start in _WORKBOOK:
             from .excel import read_workbook
 
@@ -52,7 +52,7 @@ def read_cases(
             cases = read_parquet(file, progress)
         else:
             cases = read_delimited(file, delimiter, header_line, progress)
-    cases = replace(cases, source=str(path))
+    cases = replace(cases, from_file=True)
     if decimal is not None:
         cases = replace(cases, style=NumberStyle(decimal))
     return cases.with_missing(missing).with_weights(weight)
@@ -100,12 +100,3 @@ def _seekable(path: PathLike) -> BinaryIO:
         return io.BytesIO(read_bytes(path, MAX_IN_MEMORY))
     except TooLargeError as refusal:
         raise TooLargeError(f"{refusal} for gzipped or piped cases; use a plain file") from None
-
-
-@contextmanager
-def _naming(path: PathLike) -> Iterator[None]:
-    try:
-        yield
-    except BNError as refusal:
-        refusal.args = (f"{path}: {refusal}",)
-        raise

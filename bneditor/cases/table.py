@@ -40,7 +40,9 @@ class Cases:
     variables: Mapping[str, str | None] = field(default_factory=dict)
     meanings: Mapping[str, Mapping[str, str | None]] = field(default_factory=dict)
     style: NumberStyle = field(default_factory=NumberStyle)
-    source: str | None = None
+    from_file: bool = False
+    # Put before a refusal, where the user cannot tell which file is meant.
+    place: str = ""
 
     @classmethod
     def from_columns(
@@ -245,8 +247,8 @@ def value_refusal(
     what = f"the value {quoted(value)}" if value else "the blank"
     message = f"{what} in the column {quoted(column.name)} {fault}"
     line = None if row is None else int(cases.lines[row])
-    if cases.source is None:
+    if not cases.from_file:
         return DataError(message if line is None else f"row {line}: {message}")
     refusal = DataError(message, line=line)
-    refusal.args = (f"{cases.source}: {refusal}",)
+    refusal.args = (f"{cases.place}{refusal}",)
     return refusal

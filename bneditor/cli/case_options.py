@@ -4,6 +4,7 @@ import argparse
 import math
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from ..cases.matching import match_columns
 from ..cases.numbers import parse_number
 from ..cases.spelling import Spellings
 from ..cases.table import MISSING
-from ..model import BNWarning, DataError, Network
+from ..model import BNError, BNWarning, DataError, Network
 from ..model.edits import add_state
 from ..model.wording import listed, quoted
 from .progress import progress_bar
@@ -72,7 +73,7 @@ def add_case_options(parser: argparse.ArgumentParser, *, binning: bool = True) -
 
 def cases_from(args: argparse.Namespace, path: str, *, like: Cases | None = None) -> Cases:
     """Read a file with the options. A second one is read `like` the first."""
-    with progress_bar() as progress:
+    with progress_bar() as progress, _naming(path):
         cases = read_cases(
             path,
             missing=MISSING if args.missing is None else args.missing.split(","),
@@ -82,6 +83,7 @@ def cases_from(args: argparse.Namespace, path: str, *, like: Cases | None = None
             header_line=args.header_line,
             progress=progress,
         )
+    cases = replace(cases, place=f"{path}: ")
     if like is not None:
         return cases.with_choices_of(like)
     cases = cases.with_weights(args.weight).with_unmatched_missing(args.unmatched == "missing")
@@ -94,6 +96,17 @@ def cases_from(args: argparse.Namespace, path: str, *, like: Cases | None = None
             warnings.warn(message, BNWarning, stacklevel=2)
         cases = cases.with_values(column, {value: state})
     return cases
+
+
+@contextmanager
+def _naming(path: str) -> Iterator[None]:
+    """A command reads up to three files, so a line's number alone is no place."""
+    try:
+        yield
+    except BNError as refusal:
+        if not str(refusal).startswith((f"{path} ", f"cannot read {path}")):
+            refusal.args = (f"{path}: {refusal}",)
+        raise
 
 
 def _meanings(args: argparse.Namespace, cases: Cases) -> Iterator[tuple[str, str, str | None]]:

@@ -66,7 +66,7 @@ def predict(
         issue(
             [
                 f"no prediction for {counted(ruled_out.size, 'row')} that the network gives "
-                f"probability 0; the first is {'line' if cases.source else 'row'} "
+                f"probability 0; the first is {'line' if cases.from_file else 'row'} "
                 f"{cases.lines[ruled_out[0]]}"
             ]
         )

@@ -131,8 +131,8 @@ def test_a_state_that_may_mean_missing_is_pointed_out(read, gap):
         assert gap in variables_from(read(f"A,B\n1,x\n{gap},None\n"))["A"].states
 
 
-def test_absurd_numbers_are_refused_with_the_file_and_line(read):
-    with pytest.raises(DataError, match=r"cases\.csv: line 3: .*limit on a weight"):
+def test_absurd_numbers_are_refused_with_the_line(read):
+    with pytest.raises(DataError, match=r"line 3: .*limit on a weight"):
         read("A,n\nx,1\ny,1e308\n", weight="n")
-    with pytest.raises(DataError, match=r"cases\.csv: line \d+: there is no header here"):
+    with pytest.raises(DataError, match=r"line \d+: there is no header here"):
         read("A\nx\n", header_line=10**30)

@@ -40,6 +40,8 @@ def test_values_may_start_with_a_hyphen(command):
         ("predict m.xml c.csv --class B -o m.xml", "not as .xml"),
         ("predict m.xml c.csv --class B -o out.xlsx", "not as .xlsx"),
         ("learn c.csv --model m.xml -o none/out.xml", "there is no folder none"),
+        ("score m.xml c.csv --header-line 9", "error: c.csv: line 9: there is no header"),
+        ("score m.xml none.csv", "error: cannot read none.csv"),
         ("score m.xml c.csv --ess 1e-320", "must be above 0"),
     ],
 )
