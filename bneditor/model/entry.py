@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from .arrays import Flags, Floats
+from .causes import are_unfilled
 from .definitions import NoisyMax
 from .errors import ModelError
 from .network import Network
@@ -24,7 +25,11 @@ Drafts: TypeAlias = Mapping[int, Mapping[int, Row]]
 _NUMBER = r"[-+]?(?:\d{1,30}[.,]?\d{0,60}|[.,]\d{1,60})(?:[eE][-+]?\d{1,3})?"
 _ENTRY = re.compile(rf"=?\s*({_NUMBER})\s*(?:(%)|/\s*({_NUMBER}))?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_PLAIN = re.compile(r"0?[.,][0-9]{1,60}")
 MAX_COUNT = 10**15
+# Every later edit looks through the drafts, and nobody finishes more than this by hand.
+MAX_DRAFTS = 5000
+LEAK_LABEL = "Other causes (leak)"
 
 
 def _match(text: str) -> re.Match[str] | None:
@@ -47,13 +52,19 @@ def _value(match: re.Match[str], bare_is_percent: bool = False) -> Decimal | Fra
 
 def parse_probability(text: str, *, percent: bool = False) -> float:
     """`0.3`, `0,3`, `30%` or `3/10`. With `percent`, a bare `30` is 30%."""
+    # Nearly every cell of a large paste is like this.
+    if not percent and _PLAIN.fullmatch(text):
+        return float(text.replace(",", "."))
     if (match := _match(text)) is None:
         examples = "30, 30% or 3/10" if percent else "0.3, 30% or 3/10"
         raise ModelError(f"{quoted(text)} is not a probability: type {examples}")
     value = _value(match, percent)
     if not 0 <= value <= 1:
         span = "0% and 100%" if percent or match[2] else "0 and 1"
-        raise ModelError(f"a probability lies between {span}, and {match[0]} does not")
+        hint = ""
+        if not (percent or match[2] or match[3]) and 1 < value <= 100:
+            hint = f": type {match[1]}%, or switch to Percent"
+        raise ModelError(f"a probability lies between {span}, and {match[0]} does not{hint}")
     return abs(float(value))
 
 
@@ -96,9 +107,16 @@ def stated_rows(node: Node) -> Floats:
     return node.rows
 
 
+def unfilled_stated_rows(node: Node) -> Flags:
+    if isinstance(node.definition, NoisyMax):
+        return are_unfilled(node.definition, stated_rows(node))
+    return np.zeros(len(node.rows), bool) if node.unfilled is None else node.unfilled.flatten()
+
+
 def cause_labels(network: Network, node: Node) -> tuple[str, ...]:
     parents = [network.by_id[key] for key in node.parent_ids]
-    return (*(f"{parent.name} = {state}" for parent in parents for state in parent.states), "Leak")
+    causes = (f"{parent.name} = {state}" for parent in parents for state in parent.states)
+    return (*causes, LEAK_LABEL)
 
 
 def stated_row_label(network: Network, node: Node, row: int) -> str:

@@ -1,5 +1,7 @@
 """Fills the chosen cells of a sheet. Cells that are not chosen keep their numbers."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from .arrays import Flags, Floats
@@ -72,6 +74,11 @@ def choose(sheet: Sheet, rows: Numbers, state: int) -> Outcome:
 
 def whole_rows(sheet: Sheet, rows: Numbers) -> Cells:
     return Cells(rows, np.ones((len(rows), len(sheet.node.states)), bool))
+
+
+def one_row(sheet: Sheet, row: int, states: Iterable[int]) -> Cells:
+    chosen = np.isin(np.arange(len(sheet.node.states)), list(states))
+    return Cells(np.array([row], np.intp), chosen[None])
 
 
 def _widened(cells: Cells) -> Cells:

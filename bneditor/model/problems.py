@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from .entry import Drafts, Row
+from .entry import Drafts, Row, unfilled_stated_rows
 from .network import Network
 from .node import Node
 from .sheets import Numbers
@@ -44,7 +44,7 @@ def node_problems(node: Node, drafts: Mapping[int, Row]) -> list[Problem]:
         first = np.zeros(1, np.intp)
         return found + [Problem("idle arc", node.id, first, key) for key in idle_parents(node)]
     # Placeholders repeat anyway, so arcs are judged once every row is filled.
-    unfilled = node.unfilled.flatten()
+    unfilled = unfilled_stated_rows(node)
     unfilled[unfinished] = False
     if unfilled.any():
         found.append(Problem("unfilled", node.id, np.flatnonzero(unfilled)))

@@ -11,8 +11,17 @@ from numpy.typing import NDArray
 
 from . import edits
 from .arrays import Flags, Floats
+from .causes import unfilled_cause
 from .definitions import Deterministic, NoisyMax
-from .entry import Drafts, Row, cause_labels, stated_rows, sum_to_one
+from .entry import (
+    MAX_DRAFTS,
+    Drafts,
+    Row,
+    cause_labels,
+    stated_rows,
+    sum_to_one,
+    unfilled_stated_rows,
+)
 from .errors import ModelError
 from .network import Network
 from .node import Counts
@@ -20,8 +29,6 @@ from .wording import row_label, row_place
 
 Numbers: TypeAlias = NDArray[np.intp]
 Outcome: TypeAlias = tuple[Network, Drafts]
-# Every later edit looks through the drafts, and nobody finishes more than this by hand.
-MAX_DRAFTS = 5000
 
 
 class Axis(NamedTuple):
@@ -229,7 +236,7 @@ class CauseSheet(Sheet):
 
     @cached_property
     def blank(self) -> Flags:
-        return np.zeros(len(self.values), bool)
+        return unfilled_stated_rows(self.node)
 
     @property
     def definition(self) -> NoisyMax:
@@ -250,7 +257,8 @@ class CauseSheet(Sheet):
         return edits.set_definition(self.network, self.node.name, definition)
 
     def _emptied(self, rows: Numbers) -> Network:
-        return self._store(rows, np.tile(self.definition.no_effect, (len(rows), 1)))
+        unfilled = unfilled_cause(len(self.node.states), self.definition.severity[-1])
+        return self._store(rows, np.tile(unfilled, (len(rows), 1)))
 
 
 class ComputedSheet(Sheet):

@@ -91,7 +91,7 @@ def test_any_table_gives_a_valid_start(network):
         assert edits.suggest_noisy_max(edits.set_definition(network, name, start), name) is start
 
 
-def test_a_table_without_numbers_starts_with_causes_that_matter():
+def test_a_table_without_numbers_is_still_unfilled_as_a_noisy_max():
     network = edits.add_arc(edits.add_variable(fever(), "Ache"), "Flu", "Ache")
-    table = edits.suggest_noisy_max(network, "Ache").table()
-    np.testing.assert_allclose(table[:, 0], [1 - 0.2 * 0.99, 0.01])
+    network = edits.set_definition(network, "Ache", edits.suggest_noisy_max(network, "Ache"))
+    assert network["Ache"].unfilled.tolist() == [True, True]

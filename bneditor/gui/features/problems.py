@@ -1,7 +1,7 @@
 """The Problems list, and its count in the status bar."""
 
-from ...model.wording import counted
 from ..table.problem_list import ProblemList
+from ..table.wording import problem_count
 from ..widgets import button
 from ..window import MainWindow
 
@@ -18,11 +18,11 @@ def install(window: MainWindow) -> None:
         problems.setVisible(not problems.isVisible())
 
     status = button("", toggle, "link")
-    status.setToolTip("Rows that need numbers, and arcs that have no effect yet")
+    status.setToolTip("Show or hide the Problems list")
     window.statusBar().addWidget(status)
 
     def show_count() -> None:
-        status.setText(counted(problems.count, "problem"))
+        status.setText(problem_count(problems.problems))
         status.setVisible(bool(problems.problems))
 
     problems.changed.connect(show_count)

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QAction
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 
 from ...model import ModelError
 from ...model.kinds import KINDS, kind_of
@@ -41,7 +42,12 @@ def install(window: MainWindow) -> None:
             when=lambda: window.document.current,
         )
 
-    add("edit-table", "&Edit Table", table.view.setFocus, 0, "Ctrl+T")
+    edit = add("edit-table", "&Edit Table", table.view.setFocus, 0, "Ctrl+T")
+    # Only on the canvas itself, since Enter has its own meaning everywhere else.
+    enter = QShortcut(window.canvas)
+    enter.setKeys([QKeySequence("Return"), QKeySequence("Enter")])
+    enter.setContext(Qt.ShortcutContext.WidgetShortcut)
+    enter.activated.connect(edit.trigger)
     # After a tab stands a key that works only in the grid, and means something else outside it.
     copy = add(
         "copy-table", "Copy with &Headers\tCtrl+Shift+C", partial(table.copy, headers=True), 0

@@ -35,6 +35,12 @@ def _tool(text: str, tip: str = "") -> QToolButton:
     return made
 
 
+def _leave(tool: QToolButton) -> None:
+    """Qt does not tell a button that the mouse has left it for its menu, so it stays lit."""
+    tool.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+    tool.update()
+
+
 class TablePanel(QFrame):
     row_changed = Signal()
     wanted = Signal()  # asks to be brought forward
@@ -134,9 +140,8 @@ class TablePanel(QFrame):
 
         with busy():
             done = self.view.change("Paste", pasted)
-        # Rows that it left unfinished matter more than how it was read.
-        if done and self.model.sheet and not self.model.sheet.drafts:
-            self._say(remarks[0], "muted")
+        if done:
+            self._remark(remarks[0])
 
     def normalise(self) -> None:
         self.view.change("Normalise", filling.normalise)
@@ -180,6 +185,7 @@ class TablePanel(QFrame):
         normalise.clicked.connect(self.normalise)
         fill.setMenu(self.fill_menu)
         fill.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.fill_menu.aboutToHide.connect(partial(_leave, fill))
         tools = QFrame()
         displays = row(*self._displays.values(), spacing=0)
         tools.setLayout(row(self._computed, 8, displays, 8, normalise, fill, spacing=0))
@@ -198,6 +204,7 @@ class TablePanel(QFrame):
             "Alt+Down": self._show_parents_menu,
         }
         self.view.refused.connect(self._say)
+        self.view.remarked.connect(self._remark)
         self.view.selectionModel().currentRowChanged.connect(self._follow_row)
         self.model.modelReset.connect(self.row_changed)
         self.model.updated.connect(self._follow)
@@ -243,6 +250,11 @@ class TablePanel(QFrame):
     def _follow_row(self) -> None:
         self._say("")
         self.row_changed.emit()
+
+    def _remark(self, text: str) -> None:
+        # Unfinished rows matter more.
+        if self.model.sheet and not self.model.sheet.drafts:
+            self._say(text, "muted")
 
     def _say(self, text: str, look: str = "danger") -> None:
         """With no text, whatever there is to say about the table."""

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QShowEvent
-from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from ...model.problems import Problem, ProblemFinder
 from ...model.sheets import sheet_for
@@ -12,6 +12,7 @@ from ..document import Document
 from ..theme import LIGHT
 from ..widgets import column, icon_button, label, named, row, rule, tooltip
 from .panel import TablePanel
+from .wrapping import WrappingTree
 
 PLACE = Qt.ItemDataRole.UserRole
 # A node's rows are listed at once up to this many, and otherwise when its entry is opened.
@@ -43,11 +44,10 @@ class ProblemList(QWidget):
         self._listed: list[tuple[Problem, object]] = []
         self._opened: dict[tuple[int, str], bool] = {}
         self._dots = {kind: _dot(colour) for kind, colour in COLOURS.items()}
-        self.tree = named(QTreeWidget(), "Problems")
+        self.tree = named(WrappingTree(), "Problems")
         self.tree.setHeaderHidden(True)
         self.tree.setIndentation(16)
         self.tree.setIconSize(QSize(12, 12))
-        self.tree.setUniformRowHeights(True)
         self.tree.setExpandsOnDoubleClick(False)
         self.tree.setStyleSheet("QTreeView { border: 0; } QTreeView::item { padding: 2px 0; }")
         self._none = label(
@@ -62,10 +62,6 @@ class ProblemList(QWidget):
         document.changed.connect(self._follow)
         document.loaded.connect(self._forget)
         self.hide()
-
-    @property
-    def count(self) -> int:
-        return sum(len(problem.rows) for problem in self.problems)
 
     def go_to_next(self) -> None:
         """The first problem after the grid's current row, and round again from the top."""

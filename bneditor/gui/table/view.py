@@ -3,17 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 
 from ...model import BNError, filling
+from ...model.entry import row_total
 from ...model.kinds import case_count
 from ...model.sheets import Cells, ChoiceSheet, Outcome, Sheet
 from ...model.wording import quoted
 from .editor import CellEditor
 from .model import TableModel
 from .panes import RangePane
+from .visit import Visit
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 Change = Callable[[Sheet, Cells], Outcome]
@@ -21,10 +22,12 @@ Change = Callable[[Sheet, Cells], Outcome]
 REST = "="
 # How far from a cell's right edge a click is on its round button.
 CHOICE_WIDTH = 30
+ENTER = Key.Key_Return, Key.Key_Enter
 
 
 class TableView(RangePane):
     refused = Signal(str)
+    remarked = Signal(str)
     left = Signal()
 
     def __init__(self, model: TableModel) -> None:
@@ -35,6 +38,11 @@ class TableView(RangePane):
         self.editor.abandoned.connect(self._leave_entry)
         self._edited = (0, 0)
         self._refusal = ""
+        self._visit: Visit | None = None
+        # Whether a letter has just moved down, so that an Enter out of habit skips no row.
+        self._moved_down = False
+        self.selectionModel().currentRowChanged.connect(self._end_visit)
+        model.updated.connect(self._end_visit)
         self.horizontalHeader().sectionResized.connect(self._place_editor)
         model.modelAboutToBeReset.connect(self._drop_entry)
 
@@ -78,9 +86,13 @@ class TableView(RangePane):
             return True
         text, (line, state) = self.editor.text().strip(), self._edited
         if text and (self.editor.isModified() or everywhere):
-            alone = np.arange(len(self._model.sheet.node.states))[None] == state
-            cells = self.cells() if everywhere else Cells(self._model.shown[[line]], alone)
-            if not self.change("Edit Table", partial(self._entered, text), cells):
+            if everywhere:
+                done = self.change("Edit Table", partial(self._entered, text), self.cells())
+            else:
+                done = self._enter_cell(
+                    self._model.sheet, int(self._model.shown[line]), state, text
+                )
+            if not done:
                 self.editor.mark_refused()
                 return False
         self._close_editor()
@@ -127,8 +139,51 @@ class TableView(RangePane):
     def _claims(self, event: QKeyEvent) -> bool:
         moves = Key.Key_Home <= event.key() <= Key.Key_PageDown
         moves = moves and not event.modifiers() & Modifier.AltModifier
-        enters = event.key() in (Key.Key_Return, Key.Key_Enter)
-        return moves or enters or _types(event) or _name(event) in self.keys
+        return moves or event.key() in ENTER or _types(event) or _name(event) in self.keys
+
+    def _step(self, event: QKeyEvent) -> bool:
+        if event.key() not in ENTER or event.modifiers() & Modifier.ControlModifier:
+            return super()._step(event)
+        stays = self._moved_down and not event.modifiers() & Modifier.ShiftModifier
+        remark = self._finish_row()
+        if not stays:
+            super()._step(event)
+        if remark:
+            self.remarked.emit(remark)
+        return True
+
+    def _finish_row(self) -> str:
+        """Give a new row's one empty cell the rest, and say so."""
+        visit, sheet = self._visit, self._model.sheet
+        self._end_visit()
+        if visit is None or sheet is None or (state := visit.last_gap(sheet)) is None:
+            return ""
+        rest = 1 - row_total(sheet.row(visit.row))
+        if visit.row not in sheet.drafts or rest < 0:
+            return ""
+        cell = filling.one_row(sheet, visit.row, [state])
+        self.change("Complement", filling.give_rest, cell)
+        number = self._model.display.number(round(rest, 9))
+        return f"{quoted(sheet.node.states[state])} took the rest of the row, {number}."
+
+    def _end_visit(self) -> None:
+        self._visit, self._moved_down = None, False
+
+    def _enter_cell(self, sheet: Sheet, row: int, state: int, text: str) -> bool:
+        visit = self._visit or Visit(row, sheet.is_blank(row))
+
+        def entered(sheet: Sheet, cells: Cells) -> Outcome:
+            if text == REST or not sheet.probabilities:
+                return self._entered(text, sheet, cells)
+            return visit.write(sheet, state, self._model.display.parse(text))
+
+        if not self.change("Edit Table", entered, filling.one_row(sheet, row, [state])):
+            return False
+        # Any change ends a visit, so this one is taken up again while there is more to type.
+        if (now := self._model.sheet) is not None and now.probabilities:
+            visit.typed[state] = now.row(row)[state]
+            self._visit = visit if visit.untyped(now) or row in now.drafts else None
+        return True
 
     def _entered(self, text: str, sheet: Sheet, cells: Cells) -> Outcome:
         if text == REST and sheet.probabilities:
@@ -150,7 +205,10 @@ class TableView(RangePane):
 
     def _drop_entry(self, reason: str = "the table changed") -> None:
         if self.editor.is_open and self.editor.isModified() and self.editor.text().strip():
-            text = f"{quoted(self.editor.text())} was not entered: {reason}"
+            entry = quoted(self.editor.text().strip())
+            text = f"{entry} was not entered: {reason}"
+            if reason.startswith(entry):
+                text = f"Nothing was entered: {reason}"
             self._model.document.notify(text, "warning")
         self._close_editor()
 
@@ -164,8 +222,12 @@ class TableView(RangePane):
         return self.change("Choose State", lambda s, cells: filling.choose(s, cells.rows, state))
 
     def _choose_by_key(self, sheet: Sheet, typed: str) -> None:
-        """Space chooses the current state, and a letter the next one that starts with it."""
+        """Space chooses the current state, and a letter the next one that starts with it.
+
+        A letter that can mean only one state also moves down.
+        """
         states, (line, state) = sheet.node.states, self.position
+        found: list[int] = []
         if typed:
             row = int(self._model.shown[line])
             after = 0 if sheet.is_blank(row) else sheet.row(row).index(1) + 1
@@ -175,7 +237,10 @@ class TableView(RangePane):
                 self.refused.emit("This table is deterministic: choose a state with Space.")
                 return
             state = found[0] if found else state
-        self._choose(state)
+        alone = len(self.cells().rows) == 1
+        if self._choose(state) and alone and len(found) == 1 and line + 1 < self._model.rowCount():
+            self.go_to(line + 1, self.position[1])
+            self._moved_down = True
 
 
 def _name(event: QKeyEvent) -> str:

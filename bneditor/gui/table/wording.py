@@ -1,13 +1,17 @@
 """What the table panel and the inspector say about a table."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...model import Network, Node
 from ...model.entry import row_total
 from ...model.kinds import Kind, case_count, kind_of
 from ...model.pasting import Paste
+from ...model.problems import Problem
 from ...model.sheets import CauseSheet, ChoiceSheet, CountSheet, Numbers, Sheet
-from ...model.wording import counted, listed
+from ...model.wording import counted, listed, quoted
 from .displays import Display
 
 
@@ -39,8 +43,8 @@ def advice(sheet: Sheet, current: int, display: Display, comparing: bool) -> str
     if isinstance(sheet, CauseSheet):
         absent = sheet.node.states[sheet.definition.severity[-1]]
         return (
-            f"Each row is what one cause does alone; all on {absent} means no effect. "
-            "The leak stands for all other causes."
+            "Each row gives the chances if that cause acts alone. "
+            f"For a cause that does nothing, type {display.number(1)} under {quoted(absent)}."
         )
     if isinstance(sheet, ChoiceSheet) and sheet.node.unfilled is not None:
         return "Choose each row's state: click its button, press Space, or type its first letter."
@@ -50,6 +54,18 @@ def advice(sheet: Sheet, current: int, display: Display, comparing: bool) -> str
         prior = display.number(float(sheet.prior[current].sum()))
         return f"The probabilities follow these cases and this row's prior count of {prior}."
     return ""
+
+
+def problem_count(problems: Sequence[Problem]) -> str:
+    counts = Counter[str]()
+    for problem in problems:
+        counts[problem.kind] += len(problem.rows)
+    parts = (
+        ("unfinished", "row", "to finish"),
+        ("unfilled", "row", "to fill"),
+        ("idle arc", "arc", "with no effect"),
+    )
+    return ", ".join(f"{counted(counts[k], noun)} {end}" for k, noun, end in parts if counts[k])
 
 
 def pasted(paste: Paste, shown: Numbers) -> str:
@@ -64,7 +80,9 @@ def _unfinished(sheet: Sheet, current: int, display: Display) -> str:
     total, one = round(row_total(sheet.drafts[row]), 9), display.number(1)
     which = "This row" if row == current else f"The row for {sheet.describe(row)}"
     gap = f"{display.number(round(abs(1 - total), 9))} {'is left' if total < 1 else 'too much'}"
-    text = f"{which} sums to {display.number(total)} ({gap}) and takes effect at {one}."
+    text = (
+        f"{which} sums to {display.number(total)} ({gap}). It is not used until it sums to {one}."
+    )
     if len(sheet.drafts) > 1:
-        return f"{text} {len(sheet.drafts):,} rows are unfinished."
+        return f"{text} Unfinished rows here: {len(sheet.drafts):,}."
     return f"{text} Type = to give a cell the rest." if row == current else text

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Flags, Floats
+from ..causes import are_unfilled, unfilled_cause, unfilled_rows
 from ..definitions import Definition, Deterministic, NoisyMax
 from ..node import Counts, Node
 from ..validation import is_deterministic
@@ -31,7 +32,8 @@ def _take(array: Floats, axis: int, sources: Sources, filler: float | Floats) ->
 def _defined(node: Node, definition: Definition | None) -> Node:
     """The node with this definition, where it still describes the table."""
     if isinstance(definition, NoisyMax):
-        return replace(node, definition=definition, table=definition.table())
+        table, unfilled = definition.table(), unfilled_rows(definition)
+        return replace(node, definition=definition, table=table, unfilled=unfilled)
     fits = isinstance(definition, Deterministic) and is_deterministic(node.table)
     return replace(node, definition=definition if fits else None)
 
@@ -61,10 +63,7 @@ def without_parent(node: Node, parent_id: int) -> Node:
     base = np.take_along_axis(node.table, used.argmax(axis=axis, keepdims=True), axis=axis)
     table = base.squeeze(axis) + np.mean(node.table - base, axis=axis, where=used)
     if isinstance(definition, NoisyMax):
-        # The parent's average effect becomes part of the leak.
-        links = list(definition.links)
-        effect = replace(definition, links=(links.pop(axis),)).table().mean(axis=0)
-        definition = replace(definition, links=tuple(links), leak=effect)
+        definition = _without_link(definition, axis)
     node = replace(
         node,
         parent_ids=tuple(p for p in node.parent_ids if p != parent_id),
@@ -73,6 +72,16 @@ def without_parent(node: Node, parent_id: int) -> Node:
         counts=None,
     )
     return _defined(node, definition)
+
+
+def _without_link(definition: NoisyMax, axis: int) -> NoisyMax:
+    """The average effect of the parent's filled states becomes part of a filled leak."""
+    links, leak = list(definition.links), definition.leak
+    link = links.pop(axis)
+    filled = link[~are_unfilled(definition, link)]
+    if len(filled) and not are_unfilled(definition, leak):
+        leak = replace(definition, links=(filled,)).table().mean(axis=0)
+    return replace(definition, links=tuple(links), leak=leak)
 
 
 def with_parent_order(node: Node, order: Sequence[int]) -> Node:
@@ -93,17 +102,17 @@ def with_parent_states(node: Node, parent_id: int, sources: Sources) -> Node:
     """Rows follow their parent's states; those of a new state are placeholders, marked unfilled."""
     axis, definition = node.parent_ids.index(parent_id), node.definition
     size = len(node.states)
-    filler, marked = np.full(size, 1 / size), 1.0
+    filler = np.full(size, 1 / size)
     if isinstance(definition, Deterministic):
         filler = np.where(np.arange(size) == 0, 1.0, 0.0)
     elif isinstance(definition, NoisyMax):
         links = list(definition.links)
-        links[axis] = _take(links[axis], 0, sources, definition.no_effect)
-        definition, marked = replace(definition, links=tuple(links)), 0.0
+        links[axis] = _take(links[axis], 0, sources, unfilled_cause(size, definition.severity[-1]))
+        definition = replace(definition, links=tuple(links))
     node = replace(
         node,
         table=_take(node.table, axis, sources, filler),
-        unfilled=_take(_unfilled(node).astype(float), axis, sources, marked) > 0,
+        unfilled=_take(_unfilled(node).astype(float), axis, sources, 1) > 0,
         counts=_counts(node, lambda counts: _take(counts, axis, sources, 0)),
     )
     return _defined(node, definition)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, frozen
+from ..causes import unfilled_cause
 from ..definitions import NoisyMax
 from ..errors import ModelError
 from ..network import Network
@@ -17,8 +18,6 @@ from .tables import set_table
 
 # Labels that say that nothing is the matter. Without one, the last state is taken to say so.
 ABSENT_LABELS = ("absent", "none", "no", "false", "off", "normal", "ok", "negative", "0", "low")
-# What a table with no numbers yet starts from.
-FIRST_STRENGTH, FIRST_LEAK = 0.8, 0.01
 
 PerParent = Mapping[str, float] | Sequence[float]
 
@@ -85,19 +84,26 @@ def suggest_noisy_max(network: Network, name: str) -> NoisyMax:
     """A noisy-MAX to start editing from, for `set_definition`.
 
     It matches the table, as far as it can, in the mildest row and in those where just one parent
-    differs from that. So a table that is a noisy-MAX is found again. A table with no numbers yet
-    gets causes of strength 0.8 and a leak of 0.01.
+    differs from that. So a table that is a noisy-MAX is found again. A cause whose row is
+    unfilled stays unfilled, and so do the rows that depend on it.
     """
     node = network[name]
     if isinstance(node.definition, NoisyMax):
         return node.definition
-    if node.unfilled is not None and node.unfilled.all() and len(node.states) > 1:
-        strengths = [FIRST_STRENGTH] * len(node.parent_ids)
-        return _even_noisy_max(network, node, strengths, FIRST_LEAK, {})
+    if node.unfilled is not None and node.unfilled.all():
+        absent = _absent_state(node, {})
+        cause = unfilled_cause(len(node.states), absent)
+        links = tuple(np.tile(cause, (size, 1)) for size in node.table.shape[:-1])
+        return NoisyMax(links, cause, _severity(node, absent))
     natural = tuple(range(len(node.states)))
     orders = dict.fromkeys([_severity(node, _absent_state(node, {})), natural, natural[::-1]])
     fits = [_read_off(network, node, severity) for severity in orders]
-    return min(fits, key=lambda fit: round(float(np.abs(fit.table() - node.table).mean()), 9))
+    filled = np.True_ if node.unfilled is None else ~node.unfilled[..., None]
+
+    def misfit(fit: NoisyMax) -> float:
+        return round(float(np.abs(fit.table() - node.table).mean(where=filled)), 9)
+
+    return min(fits, key=misfit)
 
 
 def _row(node: Node, values: ArrayLike, which: str) -> Floats:
@@ -176,11 +182,14 @@ def _read_off(network: Network, node: Node, severity: tuple[int, ...]) -> NoisyM
     base = tuple(mildest[np.argmax((mildest == labelled).sum(axis=1))])
     leak, links = at_most[base], []
     for axis in range(len(base)):
-        rows = at_most[(*base[:axis], slice(None), *base[axis + 1 :])]
+        along = (*base[:axis], slice(None), *base[axis + 1 :])
+        rows = at_most[along]
         ratio = np.divide(rows, leak, out=np.ones_like(rows), where=leak > 0)
         ratio[:, -1] = 1
         rising = np.minimum.accumulate(ratio[:, ::-1], axis=1)[:, ::-1]
         link = np.diff(rising, axis=1, prepend=0.0)[:, np.argsort(mild_first)]
         # Rounded, so that 0.8 comes back as 0.8.
         links.append(link.round(14))
+        if node.unfilled is not None:
+            links[-1][node.unfilled[along]] = unfilled_cause(len(severity), severity[-1])
     return NoisyMax(tuple(links), node.table[base], severity)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Flags, frozen
+from ..causes import unfilled_rows
 from ..definitions import Definition, Deterministic, NoisyMax
 from ..errors import ModelError
 from ..network import Network
@@ -71,9 +72,10 @@ def set_definition(network: Network, name: str, definition: Definition | None) -
     None keeps the numbers as a plain table.
     """
     node = network[name]
+    unfilled: Flags | None
     if isinstance(definition, NoisyMax):
         check_noisy_max(name, definition, node.table.shape)
-        table, unfilled = definition.table(), None
+        table, unfilled = definition.table(), unfilled_rows(definition)
     elif isinstance(definition, Deterministic):
         likeliest = node.table.argmax(axis=-1, keepdims=True)
         table, unfilled = (np.arange(len(node.states)) == likeliest) * 1.0, node.unfilled

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from bneditor.formats import read, write
 from bneditor.gui.table.interpolation import InterpolationDialog
 from bneditor.gui.table.kind_row import KindRow
-from bneditor.model import Deterministic, NoisyMax
+from bneditor.model import Deterministic, NoisyMax, edits
 from bneditor.model.entry import describe_drafts
 from tests.gui.driving import LEFT, PLAIN, click_button
 
@@ -24,13 +24,81 @@ def make(grid, name, key):
 @pytest.mark.parametrize("file_name", ["model.xml", "model.xdsl"])
 def test_a_noisy_or_is_typed_by_its_causes_and_survives_saving(grid, tmp_path, file_name):
     assert "noisy-OR changed its probabilities" in make(grid, "C", "Down")
-    assert grid.labels() == ["A = a0", "A = a1", "B = b0", "B = b1", "B = b2", "Leak"]
+    assert grid.labels() == [
+        "A = a0",
+        "A = a1",
+        "B = b0",
+        "B = b1",
+        "B = b2",
+        "Other causes (leak)",
+    ]
     grid.type("0.8\n0\n0.5\n0.25\n0\n0.1\n")
     expected = [1 - 0.9 * a * b for a in (0.2, 1) for b in (0.5, 0.75, 1)]
     assert grid.network["C"].rows[:, 0] == pytest.approx(expected)
     write(grid.network, tmp_path / file_name)
     again = read(tmp_path / file_name)["C"].definition
     assert again.links[1][:, 0] == pytest.approx([0.5, 0.25, 0])
+
+
+def sums(grid):
+    return [grid.line(line)[-1] for line in range(grid.table.model.rowCount())]
+
+
+@pytest.mark.parametrize("file_name", ["model.xml", "model.xdsl"])
+def test_causes_are_unfilled_until_they_are_typed(grid, tmp_path, file_name):
+    grid.document.edit("Remove", lambda network: edits.remove_state(network, "E", "mild"))
+    make(grid, "E", "Down")
+    assert sums(grid) == ["unfilled"] * 6
+    grid.type("0.5\n0\n0.8\n")
+    write(grid.network, tmp_path / file_name)
+    grid.load(read(tmp_path / file_name))
+    click_button(grid.window.statusBar(), "3 rows to fill")
+    grid.press("F4")
+    assert sums(grid) == ["1"] * 3 + ["unfilled"] * 3
+    assert grid.network["E"].unfilled.all()
+    grid.type("0.5\n\n0.01\n")
+    assert grid.network["E"].unfilled.tolist() == [[False, False, True]] * 2
+    grid.press("F4")
+    grid.type("0\n")
+    assert grid.network["E"].unfilled is None
+    grid.press("Del")
+    assert sums(grid) == ["1"] * 5 + ["unfilled"]
+
+
+def test_unfilled_causes_follow_states_and_parents(grid):
+    grid.open("E")
+    grid.type("0\t0\n0.2\t0.2\n")
+    make(grid, "E", "Down")
+    assert sums(grid) == ["1", "unfilled", "1", "1", "unfilled", "1"]
+    grid.document.edit("Add", lambda network: edits.add_state(network, "A", "a2"))
+    grid.document.edit("Remove", lambda network: edits.remove_arc(network, "B", "E"))
+    assert sums(grid) == ["1", "unfilled", "unfilled", "1"]
+    assert grid.line(3)[1:4] == ["0.1", "0.1", "0.8"]
+    assert grid.network["E"].unfilled.tolist() == [False, True, True]
+
+
+@pytest.mark.parametrize("file_name", ["model.xml", "model.xdsl"])
+@pytest.mark.parametrize("letters", ["mnhhnm", "mnh"])
+def test_letters_run_down_a_deterministic_table_which_survives_saving(
+    grid, tmp_path, file_name, letters
+):
+    make(grid, "E", "End")
+    grid.type(letters)
+    write(grid.network, tmp_path / file_name)
+    grid.load(read(tmp_path / file_name))
+    node = grid.network["E"]
+    assert node.definition == Deterministic()
+    assert "".join("hmn"[row.index(1)] for row in grid.rows("E")).startswith(letters)
+    grid.open("E")
+    assert sums(grid).count("unfilled") == 6 - len(letters)
+
+
+def test_a_letter_that_two_states_share_takes_them_in_turn(grid):
+    grid.document.edit("Rename", lambda network: edits.rename_state(network, "E", "high", "most"))
+    make(grid, "E", "End")
+    grid.type("mm\nm\n")
+    assert grid.rows("E")[:2] == [[0, 1, 0], [1, 0, 0]]
+    assert sums(grid).count("unfilled") == 4
 
 
 def test_the_computed_table_cannot_be_typed_over(grid):
@@ -47,17 +115,19 @@ def test_the_computed_table_cannot_be_typed_over(grid):
 def test_an_unfinished_cause_is_a_draft_too(grid):
     make(grid, "E", "Down")
     grid.type("0.5\n")
-    assert describe_drafts(grid.network, grid.document.drafts) == ["E (A = a0) sums to 1.1"]
+    assert describe_drafts(grid.network, grid.document.drafts) == ["E (A = a0) sums to 0.5"]
     assert "discarded 1 unfinished row" in make(grid, "E", "Up")
 
 
 def test_the_states_of_a_noisy_max_are_ranked(grid):
     make(grid, "E", "Down")
+    grid.type("0.6\t0.3\n0\t0\n")
     grid.window.findChild(KindRow).severity.menu().popup(QPoint())
     grid.pick("Reverse")
     definition = grid.network["E"].definition
     assert definition.severity == (2, 1, 0)
-    assert definition.links[0][1].tolist() == [1, 0, 0]
+    assert definition.links[0].tolist() == [[0.1, 0.3, 0.6], [1, 0, 0]]
+    assert sums(grid) == ["1"] * 2 + ["unfilled"] * 4
 
 
 def test_a_deterministic_node_chooses_a_state_per_row(grid):

@@ -10,7 +10,7 @@ def entries(tree):
 
 
 def test_the_list_follows_edits_and_leads_to_each_row(grid):
-    click_button(grid.window.statusBar(), "6 problems")
+    click_button(grid.window.statusBar(), "6 rows to fill")
     tree = grid.window.findChild(ProblemList).tree
     assert entries(tree) == ["E: 6 unfilled rows"]
     grid.press("Ctrl+Shift+M")
@@ -21,6 +21,10 @@ def test_the_list_follows_edits_and_leads_to_each_row(grid):
     grid.document.edit("Add Arc", lambda network: edits.add_arc(network, "A", "D"))
     assert entries(tree) == ["E: 1 unfinished row", "E: 5 unfilled rows", "No effect: A → D"]
     assert tree.topLevelItem(0).child(0).text(0) == "a0, b2"
+    for _ in range(2):
+        click_button(
+            grid.window.statusBar(), "1 row to finish, 5 rows to fill, 1 arc with no effect"
+        )
     tree.scrollToBottom()
     place = tree.visualItemRect(tree.topLevelItem(2)).center()
     QTest.mouseClick(tree.viewport(), LEFT, PLAIN, place)
@@ -40,6 +44,15 @@ def test_next_problem_goes_round_until_none_is_left(grid):
             grid.press("Right")
     assert visited == [0, 1, 2, 3, 4, 5, 1, 4]
     assert not grid.window.commands["next-problem"].isEnabled()
+
+
+def test_a_long_entry_wraps(grid):
+    grid.load(edits.add_variable(grid.network, "DIFFN_M_SEV_PROX" * 4, ["yes", "no"]))
+    grid.press("Ctrl+Shift+M")
+    tree = grid.window.findChild(ProblemList).tree
+    short, long = (tree.visualItemRect(tree.topLevelItem(index)) for index in range(2))
+    assert long.height() > short.height() + tree.fontMetrics().height()
+    assert long.right() <= tree.viewport().width()
 
 
 def test_many_rows_come_a_page_at_a_time(grid):

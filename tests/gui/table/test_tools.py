@@ -11,7 +11,7 @@ from tests.networks import AWKWARD, build
 
 def test_normalise_reaches_the_row_just_left_and_discard_forgets_it(grid):
     grid.open("E")
-    grid.type("0.1\t0.3\n")
+    grid.type("0.1\t0.3\t0\n")
     click_button(grid.table, "Normalise")
     assert grid.rows("E")[0] == pytest.approx([0.25, 0.75, 0])
     grid.type("0.5\n")

@@ -35,7 +35,59 @@ def test_a_row_may_pass_through_one_on_the_way(grid):
     assert grid.steps == 2
 
 
-@pytest.mark.parametrize(("typed", "reason"), [("1.5", "between 0 and 1"), ("x", "not a probab")])
+def test_the_other_of_two_cells_follows_but_not_over_what_was_just_typed(grid):
+    grid.open("C")
+    grid.type(".02\t.89\t.3\t.6\t")
+    assert grid.line(0)[2:] == ["0.02", "0.89", "0.91"]
+    assert "It is not used until it sums to 1. Unfinished rows here: 2." in grid.message
+    grid.click_cell(0, "c1")
+    grid.type(".97\n")
+    assert grid.rows("C")[0] == [0.03, 0.97]
+
+
+@pytest.mark.parametrize("before", [".3\t.7\t", ".3\n\t"])
+def test_a_finished_pair_takes_one_number_again(grid, before):
+    grid.open("A")
+    grid.type(before + ".6\n")
+    assert grid.rows("A") == [[0.4, 0.6]]
+
+
+def test_an_undone_number_is_not_typed_again(grid):
+    grid.open("C")
+    grid.type(".02\t")
+    grid.press("Ctrl+Z")
+    grid.type(".9\n")
+    assert grid.rows("C")[0] == [0.1, 0.9]
+
+
+def test_enter_gives_the_one_empty_cell_of_a_new_row_the_rest(grid):
+    grid.open("E")
+    grid.type(".6\t.3\n")
+    assert grid.rows("E")[0] == [0.6, 0.3, 0.1]
+    assert grid.message == '"none" took the rest of the row, 0.1.'
+    grid.type(".6\n.6\t.7\n.2\t.2\t")
+    assert [grid.line(line)[-1] for line in (1, 2, 3)] == ["0.6", "1.3", "0.4"]
+    grid.click_cell(0, "high")
+    grid.type(".5\t.2\n")
+    assert grid.line(0)[2:] == ["0.5", "0.2", "0.1", "0.8"]
+
+
+def test_enter_on_the_canvas_goes_to_the_table(grid):
+    grid.click(grid.title("A"))
+    grid.type("\n.15\n")
+    assert grid.rows("A") == [[0.15, 0.85]]
+
+
+def test_a_dropped_entry_is_named_once(grid):
+    grid.open("C")
+    grid.type("0.5x")
+    grid.click(grid.title("D"))
+    assert grid.notice.count("0.5x") == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"), [("30", "type 30%, or switch"), ("x", "not a probab")]
+)
 @pytest.mark.parametrize("key", ["\n", "\t"])
 def test_a_refused_entry_stays_open_with_its_reason(grid, typed, reason, key):
     grid.open("C")

@@ -1,0 +1,109 @@
+"""Takes unfinished rows along through an edit to the network."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from .definitions import NoisyMax
+from .entry import MAX_DRAFTS, Drafts, Row, stated_rows, sum_to_one
+from .network import Network
+from .node import Node
+
+
+def follow_drafts(drafts: Drafts, before: Network, after: Network) -> tuple[Drafts, Drafts]:
+    """The drafts as they fit the network after an edit, and those that it has discarded.
+
+    A draft goes where its row goes, and with a new parent is repeated as its row is. It is
+    discarded if the edit removes the row or gives it other numbers.
+    """
+    carried: dict[int, Mapping[int, Row]] = {}
+    lost: dict[int, Mapping[int, Row]] = {}
+    for node_id, rows in drafts.items():
+        old, new = before.by_id[node_id], after.by_id.get(node_id)
+        if new is None or type(old.definition) is not type(new.definition):
+            lost[node_id] = rows
+        elif old.table is new.table and old.parent_ids == new.parent_ids:
+            carried[node_id] = rows
+        else:
+            carried[node_id], lost[node_id] = _Move(before, after, node_id).of(rows)
+    return _without_empty(carried), _without_empty(lost)
+
+
+def _without_empty(drafts: Drafts) -> Drafts:
+    return {node_id: rows for node_id, rows in drafts.items() if rows}
+
+
+def _state_places(old: Node, new: Node) -> dict[int, int]:
+    """Where each state that is left has gone. A new label in a lost one's place is a renaming."""
+    places = {state: index for index, state in enumerate(new.states)}
+    if len(old.states) == len(new.states):
+        pairs = enumerate(zip(old.states, new.states, strict=True))
+        places = {was: index for index, (was, now) in pairs if now not in old.states} | places
+    return {index: places[state] for index, state in enumerate(old.states) if state in places}
+
+
+class _Move:
+    """What an edit has done to the stated rows of one node."""
+
+    def __init__(self, before: Network, after: Network, node_id: int) -> None:
+        self._old, self._new = before.by_id[node_id], after.by_id[node_id]
+        self._was, self._now = stated_rows(self._old), stated_rows(self._new)
+        self._columns = _state_places(self._old, self._new)
+        self._places = {
+            key: _state_places(before.by_id[key], after.by_id[key])
+            for key in self._old.parent_ids
+            if key in self._new.parent_ids
+        }
+
+    def of(self, rows: Mapping[int, Row]) -> tuple[dict[int, Row], dict[int, Row]]:
+        carried: dict[int, Row] = {}
+        lost: dict[int, Row] = {}
+        noisy = isinstance(self._old.definition, NoisyMax)
+        for number, row in rows.items():
+            targets = self._cause_targets(number) if noisy else self._row_targets(number)
+            targets = [target for target in targets if self._untouched(number, target)]
+            moved = self._moved(row)
+            # Without a removed state it may sum to 1, and then it can no longer be a draft.
+            if targets and len(carried) < MAX_DRAFTS and not sum_to_one(np.array([moved]))[0]:
+                carried |= dict.fromkeys(targets, moved)
+            else:
+                lost[number] = row
+        return carried, lost
+
+    def _moved(self, row: Sequence[float]) -> Row:
+        moved = [0.0] * len(self._new.states)
+        for was, now in self._columns.items():
+            moved[now] = row[was]
+        return tuple(moved)
+
+    def _untouched(self, number: int, target: int) -> bool:
+        if len(self._old.states) != len(self._new.states):
+            return True
+        # Placeholders are the same whatever the order of the states.
+        was, now = self._was[number].tolist(), tuple(self._now[target].tolist())
+        return now in (self._moved(was), tuple(was))
+
+    def _row_targets(self, number: int) -> list[int]:
+        old, sizes = self._old, self._new.table.shape[:-1]
+        codes = zip(old.parent_ids, np.unravel_index(number, old.table.shape[:-1]), strict=True)
+        places = {key: self._places.get(key, {}).get(int(code)) for key, code in codes}
+        if None in places.values():
+            return []
+        targets = [0]
+        for key, size in zip(self._new.parent_ids, sizes, strict=True):
+            states = range(size) if (place := places.get(key)) is None else [place]
+            targets = [first * size + state for first, state in itertools.product(targets, states)]
+        return targets
+
+    def _cause_targets(self, number: int) -> list[int]:
+        if number == len(self._was) - 1:
+            return [len(self._now) - 1]
+        key, state = _causes(self._old)[number]
+        place = self._places.get(key, {}).get(state)
+        return [] if place is None else [_causes(self._new).index((key, place))]
+
+
+def _causes(node: Node) -> list[tuple[int, int]]:
+    sizes = zip(node.parent_ids, node.table.shape, strict=False)
+    return [(key, state) for key, size in sizes for state in range(size)]
