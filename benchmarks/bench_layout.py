@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from bneditor.formats import read
-from bneditor.layout import arrange
+from bneditor.layout import arrange, make_legible
 from bneditor.layout.sizes import node_sizes
 from bneditor.model import NetworkBuilder
 
@@ -74,6 +74,12 @@ def run(networks: Path):
         print_table(title, header, rows)
         if with_dot:
             print(f"\nCrossings / dot's, geometric mean: {geometric_mean(r[-1] for r in rows):.2f}")
+    rows = []
+    for name in TARGETS:
+        network = read(network_file(networks, name))
+        seconds = best_seconds(lambda n=network: make_legible(n), 2)
+        rows.append([name, *faults(make_legible(network))[1:], seconds])
+    print_table("The quicker arrangement on opening", header[:4], rows)
     shapes = {
         "a chain of 10,000": _shape(10_000, lambda index: index - 1),
         "a parent of 1,200": _shape(1201, lambda _: 0),

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..model import ModelError, Network, topological_order
 from ..model.arguments import checked
@@ -17,9 +17,18 @@ from .sizes import Size
 PIECE_GAP = 60.0
 PAGE_MARGIN = 40.0
 PAGE_SHAPE = 1.6
-# The work to spend, in nodes and arcs visited. It is not a time, so that results repeat.
-WORK = 12_000
-MOST_EFFORT = 60
+
+
+class Budget(NamedTuple):
+    """What to spend on untangling. It is not a time, so that results repeat."""
+
+    work: float  # in nodes and arcs visited
+    most_effort: int
+
+
+THOROUGH = Budget(12_000, 60)
+# For a picture that nobody asked to wait for.
+QUICK = Budget(2_400, 12)
 
 
 @checked
@@ -38,12 +47,25 @@ def arrange(
     if direction not in ("down", "right"):
         raise ModelError(f'the direction is "down" or "right", not {quoted(direction)}')
     sizes = checked_sizes(network, sizes)
-    chosen = set(network) if only is None else set(selection(network, only))
+    chosen = None if only is None else set(selection(network, only))
+    return arranged(network, sizes, THOROUGH, direction, chosen)
+
+
+def arranged(
+    network: Network,
+    sizes: Mapping[str, Size],
+    budget: Budget,
+    direction: str = "down",
+    only: set[str] | None = None,
+) -> Network:
+    chosen = set(network) if only is None else only
     if not chosen:
         return network
-    boxes = _packed(
-        [_drawn(network, p, sizes, direction, chosen) for p in _pieces(network, chosen)]
-    )
+    drawings = []
+    for piece in _pieces(network, chosen):
+        share = budget._replace(work=budget.work * len(piece) / len(chosen))
+        drawings.append(_drawn(network, piece, sizes, direction, share))
+    boxes = _packed(drawings)
     block = bounds(boxes.values())
     place = block._replace(x=PAGE_MARGIN + block.width / 2, y=PAGE_MARGIN + block.height / 2)
     if only is not None:
@@ -98,15 +120,14 @@ def _pieces(network: Network, chosen: set[str]) -> list[list[str]]:
 
 
 def _drawn(
-    network: Network, piece: list[str], sizes: Mapping[str, Size], direction: str, chosen: set[str]
+    network: Network, piece: list[str], sizes: Mapping[str, Size], direction: str, budget: Budget
 ) -> dict[str, Box]:
     number = {name: index for index, name in enumerate(piece)}
     graph = Graph(
         [[number[other] for other in network.parents(name) if other in number] for name in piece],
         [[number[other] for other in network.children(name) if other in number] for name in piece],
     )
-    share = len(piece) / len(chosen)
-    effort = min(MOST_EFFORT, WORK * share / (len(piece) + sum(map(len, graph.parents))))
+    effort = min(budget.most_effort, budget.work / (len(piece) + sum(map(len, graph.parents))))
     if direction == "down":
         centres = layered_drawing(graph, [sizes[name] for name in piece], effort)
     else:

@@ -10,7 +10,7 @@ from ..model import Network
 from ..model.arguments import checked
 from ..model.diagram import Point
 from ..model.edits import move_variables, set_captions
-from .arrangement import arrange, with_captions_clear
+from .arrangement import QUICK, arranged, with_captions_clear
 from .boxes import Box, bounds, checked_sizes, overlapping, placed_boxes, settled
 from .rows import LAYER_GAP
 from .sizes import Size
@@ -32,9 +32,9 @@ MOST_PLACED_SINGLY = 30
 def make_legible(network: Network, *, sizes: Mapping[str, Size] | None = None) -> Network:
     """Give every node a place clear of the others, keeping the picture that the network has.
 
-    A network without usable positions is arranged. Positions made for smaller nodes are spread,
-    with the captions. Where just a few nodes overlap or have no position, only those move.
-    A network that needs nothing is returned itself.
+    A network without usable positions is arranged, more quickly and less well than by `arrange`.
+    Positions made for smaller nodes are spread, with the captions. Where just a few nodes overlap
+    or have no position, only those move. A network that needs nothing is returned itself.
     """
     sizes = checked_sizes(network, sizes)
     boxes = placed_boxes(network, sizes)
@@ -42,7 +42,7 @@ def make_legible(network: Network, *, sizes: Mapping[str, Size] | None = None) -
     heap = 2 if len(crowd) == 1 else HEAP
     boxes = {name: box for name, box in boxes.items() if crowd[box.centre] < heap}
     if not boxes:
-        return arrange(network, sizes=sizes)
+        return arranged(network, sizes, QUICK)
     strays = overlapping(boxes)
     if not strays and len(boxes) == len(network):
         return network
@@ -114,7 +114,8 @@ def _with_the_rest(network: Network, boxes: dict[str, Box], sizes: Mapping[str, 
         return network
     frame = bounds(boxes.values())
     below = (frame.x, frame.y + frame.height / 2)
-    return arrange(move_variables(network, dict.fromkeys(rest, below)), sizes=sizes, only=rest)
+    network = move_variables(network, dict.fromkeys(rest, below))
+    return arranged(network, sizes, QUICK, only=set(rest))
 
 
 def _near_family(network: Network, name: str, size: Size, boxes: Mapping[str, Box]) -> Box:

@@ -1,5 +1,6 @@
 """A drawing in layers, and the sweeps that draw each node towards its neighbours."""
 
+import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
@@ -9,8 +10,11 @@ from ..model.arrays import Floats
 from .layers import Graph
 from .sizes import Size
 
-NODE_GAP = 50.0
-LAYER_GAP = 60.0
+NODE_GAP = 40.0
+LAYER_GAP = 50.0
+# Rows keep to a page that has a canvas's shape or, if need be, is a little wider than the widest.
+ELBOW_ROOM = 1.15
+CANVAS_SHAPE = 1.8
 # Layers move apart until most arcs are steep enough to clear the nodes beside their ends.
 LEAST_SLOPE = 0.3
 WIDEST_LAYER_GAP = 700.0
@@ -30,6 +34,8 @@ class Rows:
         for node, layer in enumerate(self.layer):
             self.rows[layer].append(node)
         self.x = [0.0] * len(graph)
+        # The page runs this far to each side of x = 0.
+        self.reach = math.inf
 
     def _pulls(self, neighbours: list[list[int]]) -> list[list[tuple[int, float]]]:
         """Each neighbour's share of the pull on a node; a long arc may slant more."""
@@ -63,6 +69,19 @@ class Rows:
             self._sweep(self.rows, around, reorder)
             self._sweep(self.rows[::-1], around, reorder)
         self._straighten()
+
+    def narrow(self) -> None:
+        """From now on keep to a page, which is laid about the middle of the drawing."""
+        widest = max(sum(self.width[node] + NODE_GAP for node in row) for row in self.rows)
+        height = sum(max(self.height[node] for node in row) + LAYER_GAP for row in self.rows)
+        self.reach = max(widest * ELBOW_ROOM, height * CANVAS_SHAPE) / 2
+        middle = (min(self.x) + max(self.x)) / 2
+        self.x = [x - middle for x in self.x]
+        self.keep_to_page()
+
+    def keep_to_page(self) -> None:
+        for row in self.rows:
+            self._place(row, [self.x[node] for node in row])
 
     def _straighten(self) -> None:
         """An only arc that is nearly upright looks like a mistake, so make it upright."""
@@ -104,7 +123,8 @@ class Rows:
                 before = blocks.pop()
                 total, count = total + before[0], count + before[1]
             blocks.append((total, count))
-        shifts = [total / count for total, count in blocks for _ in range(count)]
+        first, last = -self.reach, self.reach - edge + NODE_GAP
+        shifts = [min(max(total / n, first), last) for total, n in blocks for _ in range(n)]
         for node, offset, shift in zip(row, offsets, shifts, strict=True):
             self.x[node] = offset + shift
 

@@ -21,7 +21,7 @@ STARTS, FINALISTS, NODES_SIFTED = 1 / 2, 1 / 10, 30
 
 
 def layered_drawing(graph: Graph, sizes: Sequence[Size], effort: float) -> list[Point]:
-    """Centres for the nodes. The time taken is in proportion to `effort`, from about 1 up."""
+    """Centres for the nodes. The time is in proportion to `effort`; below 1, none is sifted."""
     if len(graph) == 1:
         return [(0.0, 0.0)]
     layers, chance = assign_layers(graph), random.Random(0)
@@ -31,7 +31,9 @@ def layered_drawing(graph: Graph, sizes: Sequence[Size], effort: float) -> list[
         rows.start_from(_depth_first(rows, chance if attempt else None))
         rows.untangle(4)
         rows.relax(3, reorder=True)
-        if len(rows.arcs) > MOST_ARCS_COUNTED or (faults := Sifter(rows).blame().sum()) == 0:
+        rows.narrow()
+        swept_only = effort < 1 or len(rows.arcs) > MOST_ARCS_COUNTED
+        if swept_only or (faults := Sifter(rows).blame().sum()) == 0:
             return _centres(rows, rows.levels()[rows.layer].tolist())
         starts.append((faults, rows))
     starts.sort(key=lambda start: start[0])
@@ -51,6 +53,7 @@ def _sifted(rows: Rows, most: int) -> tuple[float, list[Point]]:
     # Pushing is blind to what it spoils, so the last pass moves nodes only into free room.
     for push in (True, True, False):
         sifter.sift(most, push=push)
+        rows.keep_to_page()
     sideways = np.abs(np.diff(np.array(rows.x)[rows.arcs])).sum()
     return sifter.blame().sum() + SIDEWAYS * sideways, _centres(rows, sifter.y.tolist())
 

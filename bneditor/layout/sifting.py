@@ -72,6 +72,8 @@ class Sifter:
         rows, x = self._rows, self._x
         near = [rows.x[other] for other in (node, *rows.neighbours[node])]
         low, high = min(near) - 4 * rows.width[node], max(near) + 4 * rows.width[node]
+        reach = rows.reach - rows.width[node] / 2
+        low, high = max(low, -reach), min(high, reach)
         places = np.arange(low, high, max(STEP, (high - low) / MOST_PLACES))
         if not push:
             others = [other for other in rows.rows[rows.layer[node]] if other != node]

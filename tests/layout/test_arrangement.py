@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from benchmarks.drawings import arcs_through_nodes, centres_of, crossings, faults, overlaps
 from bneditor.layout import arrange
 from bneditor.layout.boxes import Box, caption_box, overlapping, placed_boxes
+from bneditor.layout.rows import NODE_GAP
 from bneditor.layout.sizes import node_sizes
 from bneditor.model import BNError, Caption, Network, edits
 from tests.layout.graphs import ASIA, from_arcs, random_graph
@@ -79,6 +80,14 @@ def test_crowds_are_folded_into_a_page(arcs):
     width, height = np.ptp(list(centres_of(network).values()), axis=0)
     assert 0.5 < width / height < 6
     assert overlaps(centres_of(network), node_sizes(network)) == 0
+
+
+def test_a_wide_network_is_little_wider_than_its_widest_layer():
+    arcs = [f"root>a{i} a{i}>b{i % 3} a{i // 4}>c{i}" for i in range(12)]
+    network = arrange(from_arcs(" ".join(arcs)))
+    x, y = np.transpose(list(centres_of(network).values()))
+    most = np.unique(y, return_counts=True)[1].max()
+    assert np.ptp(x) < 1.2 * most * (190 + NODE_GAP)
 
 
 def test_a_long_chain_is_one_line():

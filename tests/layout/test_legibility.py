@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 
 from benchmarks.drawings import centres_of, faults
 from bneditor.layout import arrange, make_legible
+from bneditor.layout.sifting import Sifter
 from bneditor.model import Caption, Network, edits
-from tests.layout.graphs import ASIA, from_arcs
+from tests.layout.graphs import ASIA, from_arcs, random_graph
 
 DRAWN = arrange(ASIA)
 
@@ -57,7 +58,7 @@ def test_a_node_left_on_another_moves_alone(offset):
 
 
 def test_a_picture_that_is_slightly_tight_keeps_its_order():
-    tight = scaled(DRAWN, 0.8, 0.7)
+    tight = scaled(DRAWN, 0.85, 0.75)
     x, y = tight.style("lung").position
     tight = edits.move_variables(tight, {"lung": (x + 20, y)})
     assert faults(tight)[0] == 1
@@ -92,3 +93,14 @@ def test_any_positions_end_without_overlaps(positions):
     after = make_legible(edits.move_variables(network, dict(zip(network, positions, strict=True))))
     assert faults(after)[0] == 0
     assert make_legible(after) is after
+
+
+def test_opening_takes_far_less_work_than_arranging_and_looks_little_worse(monkeypatch):
+    passes, sift = [], Sifter.sift
+    monkeypatch.setattr(Sifter, "sift", lambda *a, **k: passes.append(sift(*a, **k)))
+    network = random_graph(30, 1)
+    quick, few = faults(make_legible(network)), len(passes)
+    thorough = faults(arrange(network))
+    assert 4 * few <= len(passes) - few
+    assert quick[0] == 0
+    assert quick[1] <= 1.5 * thorough[1]
