@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QPlainTextEdit, QPushButton
 
 from ...layout.boxes import Box, as_rows, caption_box, nearest_free
 from ...model import Caption, Network, edits
 from .. import prompts
+from ..history import Edit
 from ..widgets import named
 from .camera import DOT_SPACING
 
@@ -17,16 +20,17 @@ if TYPE_CHECKING:
     from .view import CanvasView
 
 NEW_NODE = QRectF(-95, -55, 190, 110)
+MOST_ARCS_AVOIDED = 150
 
 
-def free_place(view: CanvasView, area: QRectF) -> QPointF:
-    """The nearest centre at which this area covers nothing."""
+def free_place(view: CanvasView, area: QRectF, avoid: Iterable[Box] = ()) -> QPointF:
+    """The nearest centre at which this area covers no node, no note and nothing to `avoid`."""
 
     def as_box(one: QRectF) -> Box:
         return Box(one.center().x(), one.center().y(), one.width(), one.height())
 
     scene = view.items_shown
-    taken = as_rows(as_box(item.box) for item in (*scene.shown, *scene.captions))
+    taken = as_rows([*(as_box(item.box) for item in (*scene.shown, *scene.captions)), *avoid])
     return QPointF(*nearest_free(as_box(area), taken).centre)
 
 
@@ -40,11 +44,14 @@ def add_node(view: CanvasView, point: QPointF | None = None) -> None:
     name = edits.unused_name(document.network, "Node")
     if document.edit("Add Node", lambda n: edits.add_variable(n, name, position=position)):
         document.select([document.network[name].id])
-        rename(view)
+        rename(view, document.history.done[-1])
 
 
-def rename(view: CanvasView) -> None:
-    """Edit the current node's name in place, or else the selected note."""
+def rename(view: CanvasView, adding: Edit | None = None) -> None:
+    """Edit the current node's name in place, or else the selected note.
+
+    A name given straight after `adding` the node is part of that step.
+    """
     document = view.document
     if (node := document.current) is None:
         if document.selection.captions:
@@ -56,22 +63,38 @@ def rename(view: CanvasView) -> None:
     area = view.to_view(item.geometry.title.translated(item.pos()).adjusted(-7, 0, 7, 0))
 
     def commit(name: str) -> bool:
-        return name == node.name or document.edit(
-            "Rename", lambda network: edits.rename_variable(network, node.name, name)
-        )
+        if name == node.name:
+            return True
+        done = document.edit("Rename", lambda n: edits.rename_variable(n, node.name, name))
+        if done and adding is not None:
+            document.continue_step(adding)
+        return done
 
     view.editor.open(area, node.name, commit)
 
 
 def add_caption(view: CanvasView) -> None:
-    document, wanted = view.document, view.insertion_point()
+    document, wanted, pointed = view.document, view.insertion_point(), view.menu_open
     if text := _asked_text(view, ""):
         _, _, width, height = caption_box(Caption(text, (0, 0)))
-        at = free_place(view, QRectF(-width / 2, -height / 2, width, height).translated(wanted))
+        area = QRectF(-width / 2, -height / 2, width, height).translated(wanted)
+        at = free_place(view, area, () if pointed else _dots_on_arcs(view))
         captions = [*document.network.diagram.captions, Caption(text, (at.x(), at.y()))]
         document.edit("Add Note", lambda network: edits.set_captions(network, captions))
         document.select(captions=[len(captions) - 1])
         view.bring_into_view(QRectF(at, at))
+
+
+def _dots_on_arcs(view: CanvasView) -> Iterator[Box]:
+    """Along the arcs in view, unless there are so many that no place is clear of them."""
+    scene = view.items_shown
+    arcs = scene.arcs_near(view.visible_area())
+    for arc in arcs if len(arcs) <= MOST_ARCS_AVOIDED else ():
+        shaft = scene.arcs[arc].shaft
+        count = min(int(shaft.length() / DOT_SPACING), 50) + 1
+        for index in range(count):
+            point = shaft.pointAtPercent(index / count)
+            yield Box(point.x(), point.y(), 1, 1)
 
 
 def edit_caption(view: CanvasView, index: int) -> None:
@@ -105,5 +128,12 @@ def _asked_text(view: CanvasView, start: str) -> str | None:
     field.setPlainText(start)
     field.setTabChangesFocus(True)
     field.selectAll()
-    chosen = prompts.ask(view.window(), "Text note", "", ["OK", prompts.CANCEL], extra=field)
-    return field.toPlainText().strip() if chosen == "OK" else None
+    question = prompts.Question(view.window(), "Text note", "", ["OK", prompts.CANCEL], extra=field)
+    accept = QShortcut(question)
+    accept.setKeys([QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")])
+    accept.activated.connect(
+        next(b for b in question.findChildren(QPushButton) if b.isDefault()).click
+    )
+    question.exec()
+    question.deleteLater()
+    return field.toPlainText().strip() if question.choice == "OK" else None

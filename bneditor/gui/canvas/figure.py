@@ -69,6 +69,8 @@ class Figure:
             notes.append("Whiskers are 95% intervals from the tables' counts.")
         if reading is not None and not reading.answer.exact:
             notes.append("≈ estimated by sampling")
+        if any(item.node.unfilled is not None for item in picture.shown):
+            notes.append("? marks a table with rows that are not filled in yet.")
         self._footer = [line for note in notes if note for line in caption_lines(note)]
         self._footer_top = area.bottom() + MARGIN / 2
         if self._footer:

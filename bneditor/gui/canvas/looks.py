@@ -58,7 +58,7 @@ PLAIN_OUTLINE = Outline(None, None, selected=False, dimmed=False)
 
 @dataclass(kw_only=True)
 class Looks:
-    """One moment's looks. `drafts` is None in a figure, which shows no signs of work to do."""
+    """One moment's looks. `drafts` are the nodes that have unfinished rows."""
 
     network: Network
     evidence: Evidence
@@ -68,7 +68,7 @@ class Looks:
     selected_nodes: Collection[int] = ()
     selected_arcs: Collection[Arc] = ()
     selected_captions: Collection[int] = ()
-    drafts: Collection[int] | None = None
+    drafts: Collection[int] = ()
     hovered_state: tuple[int, int] | None = None
     _outlines: dict[int, Outline] = field(init=False, default_factory=dict)
     _nodes: dict[int, NodeLook] = field(init=False, default_factory=dict)
@@ -123,6 +123,7 @@ class Looks:
         prior = fitting(reading.priors) if reading else None
         stressed, hovered = self.marks.states.get(node.id), self.hovered_state
         intervals = self.marks.intervals.get(node.id, ())
+        fixed = isinstance(finding, str | Intervention)
         return NodeLook(
             outline=self.outline(node),
             rows=_rows(len(node.states), stressed, posterior, prior),
@@ -130,7 +131,7 @@ class Looks:
             prior=prior if reading and reading.evidence and finding is None else None,
             intervals=intervals if len(intervals) == len(node.states) else (),
             stale=self.stale,
-            approximate=reading is not None and not reading.answer.exact,
+            approximate=reading is not None and not (reading.answer.exact or fixed),
             finding=finding,
             tone=self.marks.nodes.get(node.id),
             badge=self._badge(node, stressed),
@@ -148,8 +149,6 @@ class Looks:
         return " · ".join(filter(None, parts))
 
     def _problem(self, node: Node) -> Literal["unfilled", "unfinished"] | None:
-        if self.drafts is None:
-            return None
         if node.id in self.drafts:
             return "unfinished"
         return None if node.unfilled is None else "unfilled"

@@ -25,11 +25,6 @@ FINDING_BADGES = {
     Likelihood: "likelihood",
     Intervention: "do",
 }
-# The type sizes, in pixels of the screen, of a name that stands for its whole node.
-NAME_SIZES = (12, 11, 10, 9, 8, 7)
-NAME_SQUEEZE = 0.78
-# Short names are kept from growing far beyond what the long ones can have.
-NAME_SIZE_AT_ZOOM = 44
 
 
 @lru_cache(maxsize=512)
@@ -37,17 +32,18 @@ def box_colours(outline: Outline, theme: Colours) -> tuple[QColor, QColor, float
     """The fill, the line's colour and its width."""
     fill, line, width = QColor(theme.panel), QColor(theme.border), 1.1
     if outline.colour is not None:
-        fill, line = _tints(QColor(outline.colour), dark=fill.lightnessF() < 0.5)
+        # The line stays grey: a coloured one says that a node has a finding or a mark.
+        fill = _tint(QColor(outline.colour), dark=fill.lightnessF() < 0.5)
     if outline.tone is not None:
         fill = QColor(getattr(theme, f"{outline.tone}_soft"))
-        line, width = QColor(getattr(theme, outline.tone)), 1.5
+        line, width = QColor(getattr(theme, outline.tone)), 2.0
     if outline.selected:
-        line, width = line if outline.tone == "danger" else QColor(theme.accent), 2.4
+        line, width = line if outline.tone == "danger" else QColor(theme.accent), 2.6
     return fill, line, width
 
 
 def paint_node(painter: QPainter, item: NodeItem, look: NodeLook) -> None:
-    _paint_box(painter, item.geometry.box, look.outline, RADIUS)
+    paint_box(painter, item.geometry.box, look.outline, RADIUS)
     _paint_title(painter, item, look)
     painter.setFont(font(12))
     for row, state in enumerate(look.rows[: item.geometry.rows]):
@@ -57,51 +53,18 @@ def paint_node(painter: QPainter, item: NodeItem, look: NodeLook) -> None:
         rest = len(item.node.states) - len(look.rows)
         draw_text(painter, item.geometry.state_row(len(look.rows)), f"and {rest:,} less probable")
     if look.problem is not None:
-        _paint_problem(painter, item.geometry.box.topLeft() + QPointF(2, 1), look)
+        paint_problem(painter, item.geometry.box.topLeft() + QPointF(2, 1), look)
 
 
-def paint_name(painter: QPainter, item: NodeItem, look: NodeLook, zoom: float) -> None:
-    """From afar: the name alone, as large as the box allows."""
-    painter.scale(1 / zoom, 1 / zoom)
-    box = QRectF(item.geometry.box.topLeft() * zoom, item.geometry.box.size() * zoom)
-    _paint_box(painter, box, look.outline, 3)
-    if box.height() < NAME_SIZES[-1]:
-        return
-    room = box.adjusted(1, 0, -1, 0)
-    largest = max(round(NAME_SIZE_AT_ZOOM * zoom), 8)
-    size, lines = _name_lines(item.title, room.width(), room.height(), largest)
-    painter.setFont(font(size))
-    painter.setPen(QColor(colours().text))
-    _draw_lines(painter, room, lines, size, CENTRE, NAME_SQUEEZE)
-
-
-def _tints(colour: QColor, *, dark: bool) -> tuple[QColor, QColor]:
-    """A fill and a line of the colour's hue, on which the theme's text can still be read."""
+def _tint(colour: QColor, *, dark: bool) -> QColor:
+    """A fill of the colour's hue, on which the theme's text can still be read."""
     hue, saturation = colour.hslHueF(), colour.hslSaturationF()
     if dark:
-        fill = QColor.fromHslF(hue, min(saturation, 0.35), 0.2)
-    else:
-        fill = QColor.fromHslF(hue, saturation, max(colour.lightnessF(), 0.91))
-    return fill, QColor.fromHslF(hue, min(saturation, 0.5), 0.45 if dark else 0.6)
+        return QColor.fromHslF(hue, min(saturation, 0.35), 0.22)
+    return QColor.fromHslF(hue, saturation, max(colour.lightnessF(), 0.88))
 
 
-@lru_cache(maxsize=4096)
-def _name_lines(
-    title: str, width: float, height: float, largest: int
-) -> tuple[int, tuple[str, ...]]:
-    whole, halves = (title,), two_lines(title)
-    # A word is only broken where it cannot be read on one line.
-    between_words = not halves[0][-1:].isalpha() or "".join(halves) != title or halves[1].istitle()
-    tries = [(size, lines) for size in NAME_SIZES if size <= largest for lines in (whole, halves)]
-    tries.sort(key=lambda one: -one[0] + (0 if one[1] is whole or between_words else 2.5))
-    for size, lines in tries:
-        widest = max(width_of(line, font(size)) for line in lines)
-        if widest * (NAME_SQUEEZE if size < 10 else 1) <= width and size * len(lines) <= height:
-            return size, lines
-    return NAME_SIZES[-1], halves if 2 * NAME_SIZES[-1] <= height else whole
-
-
-def _draw_lines(
+def draw_lines(
     painter: QPainter,
     area: QRectF,
     lines: tuple[str, ...],
@@ -114,7 +77,7 @@ def _draw_lines(
         draw_text(painter, area.translated(0, shift), line, align, squeeze=squeeze)
 
 
-def _paint_box(painter: QPainter, box: QRectF, outline: Outline, radius: float) -> None:
+def paint_box(painter: QPainter, box: QRectF, outline: Outline, radius: float) -> None:
     fill, line, width = box_colours(outline, colours())
     painter.setPen(QPen(line, width))
     painter.setBrush(fill)
@@ -127,8 +90,8 @@ def _paint_title(painter: QPainter, item: NodeItem, look: NodeLook) -> None:
     lines = two_lines(title) if title_lines(node, style) > 1 else (title,)
     painter.setFont(font(13, True))
     painter.setPen(QColor(colours().text))
-    _draw_lines(painter, area, lines, TITLE_LINE, CENTRE if style.compact else LEFT, 0.8)
-    badge = look.badge or _finding_badge(look, compact=style.compact)
+    draw_lines(painter, area, lines, TITLE_LINE, CENTRE if style.compact else LEFT, 0.8)
+    badge = look.badge or finding_badge(look, compact=style.compact)
     if not badge:
         return
     tone = (look.tone or "muted") if look.badge else finding_tone(look.finding)
@@ -141,12 +104,12 @@ def _paint_title(painter: QPainter, item: NodeItem, look: NodeLook) -> None:
         return
     box, width = item.geometry.box, min(width + 12, item.geometry.box.width() - 16)
     pill = QRectF(box.right() - 6 - width, box.top() - 9, width, 16)
-    _fill(painter, pill, colour, 8)
+    fill_rounded(painter, pill, colour, 8)
     painter.setPen(QColor(colours().on_accent))
     draw_text(painter, pill.adjusted(5, 0, -5, 0), badge, CENTRE)
 
 
-def _finding_badge(look: NodeLook, *, compact: bool) -> str:
+def finding_badge(look: NodeLook, *, compact: bool) -> str:
     """A compact node has no bars to show which state was found."""
     match look.finding:
         case str(state) if compact:
@@ -162,7 +125,7 @@ def _paint_state(painter: QPainter, item: NodeItem, look: NodeLook, row: int, st
     theme, geometry, name = colours(), item.geometry, item.node.states[state]
     area, bar = geometry.state_row(row), geometry.bar(row)
     if state == look.hovered_state:
-        _fill(painter, area.adjusted(-6, 0, 6, 0), QColor(theme.accent_soft))
+        fill_rounded(painter, area.adjusted(-6, 0, 6, 0), QColor(theme.accent_soft))
     if state == look.stressed_state:
         tone = look.tone or "accent"
         painter.setPen(QPen(QColor(getattr(theme, tone)), 1.3))
@@ -170,7 +133,7 @@ def _paint_state(painter: QPainter, item: NodeItem, look: NodeLook, row: int, st
         painter.drawRoundedRect(area.adjusted(-6, 1, 6, -1), 4, 4)
     track = QColor(theme.arc)
     track.setAlphaF(TRACK_ALPHA)
-    _fill(painter, bar, track)
+    fill_rounded(painter, bar, track)
     excluded = isinstance(look.finding, Excluded) and name in look.finding.states
     painter.setPen(QColor(theme.muted if excluded else theme.text))
     label = QRectF(area.left(), area.top(), geometry.label_width - 4, area.height())
@@ -197,7 +160,9 @@ def _paint_bar(painter: QPainter, bar: QRectF, value: float, look: NodeLook, sta
     theme = colours()
     if value > 0:
         filled = QRectF(bar.left(), bar.top(), bar.width() * value, bar.height())
-        _fill(painter, filled, QColor(getattr(theme, finding_tone(look.finding) or "accent")))
+        fill_rounded(
+            painter, filled, QColor(getattr(theme, finding_tone(look.finding) or "accent"))
+        )
     if look.prior is not None:
         x = bar.left() + bar.width() * look.prior[state]
         painter.setPen(QPen(QColor(theme.text), 1.2))
@@ -216,16 +181,17 @@ def _paint_whisker(painter: QPainter, bar: QRectF, low: float, high: float) -> N
         )
 
 
-def _paint_problem(painter: QPainter, centre: QPointF, look: NodeLook) -> None:
+def paint_problem(painter: QPainter, centre: QPointF, look: NodeLook, radius: int = 7) -> None:
     unfinished = look.problem == "unfinished"
-    sign = QRectF(centre.x() - 7, centre.y() - 7, 14, 14)
-    _fill(painter, sign, QColor(colours().danger if unfinished else colours().evidence), 7)
-    painter.setFont(font(11, True))
+    sign = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
+    colour = QColor(colours().danger if unfinished else colours().evidence)
+    fill_rounded(painter, sign, colour, radius)
+    painter.setFont(font(radius + 4, True))
     painter.setPen(QColor(colours().on_accent))
     draw_text(painter, sign, "!" if unfinished else "?", CENTRE)
 
 
-def _fill(painter: QPainter, area: QRectF, colour: QColor, radius: float = 3) -> None:
+def fill_rounded(painter: QPainter, area: QRectF, colour: QColor, radius: float = 3) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
     painter.drawRoundedRect(area, radius, radius)

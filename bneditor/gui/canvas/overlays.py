@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QRect, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QRegion
+from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QRegion, QTransform
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from ..document import Document
@@ -93,13 +93,17 @@ class Legend(QWidget):
 
 
 class InlineEditor(QLineEdit):
-    """Enter or a click elsewhere commits, and Escape cancels. A refused Enter keeps the text."""
+    """Enter, Tab or a click elsewhere commits, and Escape cancels. A refused key keeps the text."""
 
-    def __init__(self, over: QWidget) -> None:
+    tabbed = Signal()
+
+    def __init__(self, over: Camera) -> None:
         super().__init__(over)
         self._over = over
         self._commit: Callable[[str], bool] | None = None
+        self._opened_at = QTransform()
         named(self, "Name").hide()
+        over.moved.connect(self._follow_view)
 
     def open(self, area: QRect, text: str, commit: Callable[[str], bool]) -> None:
         self.setText(text)
@@ -109,7 +113,7 @@ class InlineEditor(QLineEdit):
         self.show()
         self.selectAll()
         self.setFocus()
-        self._commit = commit
+        self._commit, self._opened_at = commit, self._over.viewportTransform()
 
     def finish(self, *, commit: bool = True, insist: bool = False) -> None:
         pending, self._commit = self._commit, None
@@ -121,6 +125,17 @@ class InlineEditor(QLineEdit):
         if self.hasFocus():
             self._over.setFocus()
         self.hide()
+
+    def _follow_view(self) -> None:
+        """A notice that appears resizes the view, but leaves the node under the editor."""
+        if self._over.viewportTransform() != self._opened_at:
+            self.finish()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        self.finish(insist=True)
+        if forwards and self.isHidden():
+            self.tabbed.emit()
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):

@@ -12,11 +12,12 @@ from .arc_painter import paint_arcs
 from .frames import paint_frame
 from .items import CaptionItem, NodeItem
 from .looks import PLAIN_OUTLINE, Looks, NodeLook
-from .node_painter import DIMMED_OPACITY, OVERHANG, box_colours, paint_name, paint_node
+from .node_painter import DIMMED_OPACITY, OVERHANG, box_colours, paint_node
 from .picture import Picture
+from .summary_painter import SUMMARY_OVERHANG, paint_foot, paint_summary
 from .text import draw_text, font
 
-# Further out than these, a node is only its name, and then only a box.
+# Further out than these, a node is only a summary, and then only a box.
 DETAIL_ZOOM, NAME_ZOOM = 0.5, 0.11
 MANY_ARCS = 150
 CROSSING_OPACITY = 0.7
@@ -83,8 +84,7 @@ class ScreenPainter(PicturePainter):
         painter.resetTransform()
         for item in items:
             look = looks.node(item.node)
-            seen = look if zoom >= DETAIL_ZOOM else look.outline
-            key = (item.node.states, item.title, item.geometry, seen, zoom, ratio, colours())
+            key = (item.node.states, item.title, item.geometry, look, zoom, ratio, colours())
             if item not in kept or kept[item][0] != key:
                 kept[item] = key, _bitmap(item, look, zoom, ratio)
             self._bitmaps[item] = _, bitmap = kept[item]
@@ -105,28 +105,31 @@ def paint_boxes(painter: QPainter, items: Sequence[NodeItem], looks: Looks) -> N
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for outline, boxes in groups.items():
         fill, line, _ = box_colours(outline, colours())
-        plain = not (outline.tone or outline.selected or outline.colour)
         painter.setOpacity(DIMMED_OPACITY if outline.dimmed else 1)
-        painter.setPen(QPen(QColor(colours().muted) if plain else line, 0))
-        painter.setBrush(fill if plain else line)
+        marked = outline.tone or outline.selected
+        painter.setPen(QPen(line if marked else QColor(colours().muted), 0))
+        painter.setBrush(line if marked else QColor(outline.colour or fill))
         painter.drawRects(boxes)
     painter.restore()
 
 
 def _bitmap(item: NodeItem, look: NodeLook, zoom: float, ratio: float) -> QPixmap:
     size, scale = item.geometry.box.size(), zoom * ratio
-    wide = math.ceil((size.width() / 2 + OVERHANG) * scale) + 2
-    high = math.ceil((size.height() / 2 + OVERHANG) * scale) + 2
+    overhang = OVERHANG if zoom >= DETAIL_ZOOM else SUMMARY_OVERHANG / zoom
+    wide = math.ceil((size.width() / 2 + overhang) * scale) + 2
+    high = math.ceil((size.height() / 2 + overhang) * scale) + 2
     bitmap = QPixmap(2 * wide, 2 * high)
     bitmap.fill(Qt.GlobalColor.transparent)
     with QPainter(bitmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(wide, high)
         painter.scale(scale, scale)
-        if zoom >= DETAIL_ZOOM:
-            paint_node(painter, item, look)
+        if zoom < DETAIL_ZOOM:
+            paint_summary(painter, item, look, zoom)
         else:
-            paint_name(painter, item, look, zoom)
+            paint_node(painter, item, look)
+            if item.node_style.compact:
+                paint_foot(painter, item, look)
     bitmap.setDevicePixelRatio(ratio)
     return bitmap
 

@@ -10,7 +10,7 @@ LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 MOST_LETTERS = 300
 # These have no glyph, and most of them would make an SVG file invalid.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
-_WORD_START = re.compile(r"(?<=[ _./-])(?=\S)|(?<=[a-z])(?=[A-Z0-9])")
+_WORD_START = re.compile(r"(?<=[ _./-])(?=\S)|(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
 @cache
@@ -39,10 +39,21 @@ def two_lines(text: str) -> tuple[str, str]:
     """Halves of about equal length, broken between words where that is nearly as even."""
     text = printable(text)
     middle = (len(text) + 1) // 2
-    starts = (found.start() for found in _WORD_START.finditer(text))
-    best = min(starts, key=lambda start: abs(start - middle), default=middle)
+    best = _middle_word(text) or middle
     cut = best if abs(best - middle) <= len(text) / 4 else middle
     return text[:cut].rstrip(), text[cut:]
+
+
+def between_words(text: str) -> tuple[str, ...]:
+    """Two lines, or one where the text is a single word."""
+    text = printable(text)
+    cut = _middle_word(text)
+    return (text[:cut].rstrip(), text[cut:]) if cut else (text,)
+
+
+def _middle_word(text: str) -> int:
+    starts = (found.start() for found in _WORD_START.finditer(text))
+    return min(starts, key=lambda start: abs(start - (len(text) + 1) // 2), default=0)
 
 
 def draw_text(

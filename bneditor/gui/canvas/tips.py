@@ -5,18 +5,24 @@ from ...model.evidence import describe_finding
 from ...model.wording import counted
 from ..document import Document
 from ..marks import Arc
+from ..numbers import percent
 from .items import NodeItem
+from .looks import NodeLook
 
 MOST_NOTE_LETTERS = 800
 
 
-def node_tip(document: Document, item: NodeItem, state: int | None) -> str:
+def node_tip(document: Document, item: NodeItem, state: int | None, look: NodeLook | None) -> str:
+    """With a `look`, its beliefs are listed."""
     node, style = item.node, item.node_style
     lines = [node.name if item.title == node.name else f"{item.title} ({node.name})"]
     if state is not None:
         lines.append(f"{node.states[state]}: click to observe it, Alt+click to rule it out")
     if node.name in document.evidence:
         lines.append(describe_finding(node.name, document.evidence[node.name]))
+    if look is not None and look.posterior is not None and not look.stale:
+        about = "≈" * look.approximate
+        lines += [f"{node.states[i]}: {about}{percent(look.posterior[i])}" for i in look.rows]
     if drafts := document.drafts.get(node.id):
         lines.append(counted(len(drafts), "unfinished row"))
     if node.unfilled is not None:

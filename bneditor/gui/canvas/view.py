@@ -48,6 +48,8 @@ class CanvasView(Camera):
     context_menu_opening = Signal(QMenu, object, object)
     # A hidden node's id, for whoever hid it: the user asks to see it.
     hidden_node_wanted = Signal(object)
+    # The user goes on from the current node's name to its states.
+    states_wanted = Signal()
 
     def __init__(self, document: Document, beliefs: Beliefs) -> None:
         super().__init__()
@@ -68,7 +70,7 @@ class CanvasView(Camera):
         named(self, "Network canvas").viewport().setMouseTracking(True)
         # A file that is dropped here is for the window to open.
         self.setAcceptDrops(False)
-        self.moved.connect(self.editor.finish)
+        self.editor.tabbed.connect(self.states_wanted)
         self.items_shown.changed.connect(self.viewport().update)
         document.loaded.connect(self.fit)
         document.changed.connect(self._interrupt)
@@ -94,6 +96,10 @@ class CanvasView(Camera):
     def bring_into_view(self, area: QRectF) -> None:
         if not self.visible_area().contains(area.adjusted(-1, -1, 1, 1)):
             self.look_at(area.center())
+
+    @property
+    def menu_open(self) -> bool:
+        return self._menu_point is not None
 
     def insertion_point(self) -> QPointF:
         """Where the context menu was opened, or else the middle of the view."""
@@ -316,7 +322,9 @@ class CanvasView(Camera):
 
     def _tip_at(self, point: QPointF) -> str:
         if (item := self.items_shown.node_at(point)) is not None:
-            return node_tip(self.document, item, self.state_at(item, point))
+            summed_up = self.zoom < DETAIL_ZOOM or item.node_style.compact
+            look = self.items_shown.look_of(item.node) if summed_up else None
+            return node_tip(self.document, item, self.state_at(item, point), look)
         arc = self.items_shown.arc_at(point, REACH_PIXELS / self.zoom)
         return "" if arc is None else arc_tip(self.document.network, arc)
 

@@ -1,13 +1,13 @@
 """Arcs from the keyboard, and the edits to them that keep the joint distribution."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QComboBox, QCompleter, QPushButton
+from PySide6.QtWidgets import QComboBox, QCompleter, QPlainTextEdit, QPushButton
 
-from ...model import Network, ancestors, edits
+from ...model import Network, Node, ancestors, edits
 from ...model.wording import counted, listed
 from .. import prompts
 from ..document import Document
@@ -16,6 +16,7 @@ from ..widgets import named
 from ..window import MainWindow
 
 PREVIEW = "arcs to be added"
+MOST_IN_A_SENTENCE = 6
 
 
 def install(window: MainWindow) -> None:
@@ -143,6 +144,27 @@ def _sum_out(window: MainWindow) -> None:
     )
 
 
+def _losses(nodes: Sequence[Node]) -> Iterator[str]:
+    losses = {
+        "No longer noisy-MAX or deterministic, but a full table": [
+            n for n in nodes if n.definition
+        ],
+        "No longer tied to other tables": [n for n in nodes if n.tie],
+        "The counts of cases behind the table are dropped": [n for n in nodes if n.counts],
+    }
+    for loss, affected in losses.items():
+        if affected:
+            yield f"{loss}: {listed(node.name for node in affected)}."
+
+
+def _listing(lines: Sequence[str]) -> QPlainTextEdit:
+    """Low, so that the canvas stays in view."""
+    listing = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Arcs to be added")
+    listing.setPlainText("\n".join(lines))
+    listing.setFixedHeight(6 * listing.fontMetrics().lineSpacing())
+    return listing
+
+
 def _offer(
     window: MainWindow,
     wording: tuple[str, str],
@@ -155,15 +177,17 @@ def _offer(
 ) -> None:
     """Show the new arcs on the canvas, and ask from below it, where the question hides nothing."""
     document, network, (verb, heading) = window.document, window.document.network, wording
-    arcs = listed((f"{parent} → {child}" for parent, child in added), most=8)
+    arcs = [f"{parent} → {child}" for parent, child in added]
+    details = arcs if len(arcs) > MOST_IN_A_SENTENCE else []
+    which = ", listed below" if details else f": {', '.join(arcs)}"
     lines = [explanation]
-    lines.append(f"This adds {counted(len(added), 'arc')}: {arcs}." if added else "It adds no arc.")
-    nodes = [network[name] for name in rebuilt]
-    if special := [n.name for n in nodes if n.counts or n.definition or n.tie]:
-        lines.append(f"These become plain tables, without counts, rule or tie: {listed(special)}.")
+    lines.append(f"This adds {counted(len(arcs), 'arc')}{which}." if arcs else "It adds no arc.")
+    lines += _losses([network[name] for name in rebuilt])
     extra = [(network[parent].id, network[child].id) for parent, child in added]
     document.set_marks(PREVIEW, replace(stressed, extra_arcs=dict.fromkeys(extra, "good")))
-    question = prompts.Question(window, heading, "\n\n".join(lines), [verb, prompts.CANCEL])
+    listing = _listing(details) if details else None
+    choices = [verb, prompts.CANCEL]
+    question = prompts.Question(window, heading, "\n\n".join(lines), choices, extra=listing)
     corner = QPoint((window.width() - question.width()) // 2, window.height() - question.height())
     question.move(window.mapToGlobal(corner - QPoint(0, 40)))
     question.exec()

@@ -51,6 +51,7 @@ def install(window: MainWindow) -> None:
         keys=["Ctrl+Shift+T"],
         when=lambda: window.editing and not canvas.items_shown.displaced,
     )
+    canvas.states_wanted.connect(lambda: window.commands["edit-states"].trigger())
     document.marks_changed.connect(window.commands.refresh)
 
 

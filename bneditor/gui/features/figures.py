@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from ...files import replacing
 from ...model import BNError, EvidenceError
 from ...model.warned import collected_warnings
+from ...model.wording import counted
 from .. import prompts
 from ..beliefs import Reader
 from ..figures import KINDS, figure_kind
@@ -44,6 +45,8 @@ def _figure(window: MainWindow) -> tuple[Figure, list[str]]:
         raise
     except BNError as refusal:
         reading, notes = None, [f"it has no probabilities, because {refusal}"]
+    if unfilled := sum(int(n.unfilled.sum()) for n in network.nodes if n.unfilled is not None):
+        notes.append(f"the model has {counted(unfilled, 'row')} not filled in yet, marked ?")
     return Figure(network, evidence, reading, merged(document.marks)), notes
 
 

@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox
+from PySide6.QtWidgets import QApplication, QComboBox, QPlainTextEdit
 
 from bneditor.inference import Engine
 from tests.gui.canvas.helping import arc_of, choose, on_arc, pick, right_click, select
 from tests.gui.driving import click_button
+from tests.layout.graphs import from_arcs
 
 
 def joint(network, names):
@@ -71,6 +72,21 @@ def test_summing_out_lists_the_arcs_that_it_adds(asia, reply):
     assert all(f"{parent} → {child}" in reply.seen[-1] for parent, child in added)
     names = asia.network.names
     assert np.allclose(joint(asia.network, names), joint(before, names))
+
+
+def test_summing_out_lists_every_one_of_many_arcs(user, reply):
+    user.load(from_arcs("a>hub b>hub c>hub hub>x hub>y hub>z"))
+    before, listed = user.network, []
+
+    def read_and_accept(dialog):
+        listed.extend(dialog.findChild(QPlainTextEdit).toPlainText().splitlines())
+        click_button(dialog, "Sum Out")
+
+    user.document.select([before["hub"].id])
+    reply(read_and_accept)
+    choose(user, "Network", "Sum Out Node…")
+    assert len(listed) == 12
+    assert set(listed) == {f"{parent} → {child}" for parent, child in user.network.arcs}
 
 
 def test_a_refusal_covers_no_node(asia):

@@ -9,6 +9,7 @@ from bneditor.gui.canvas.figure import Figure
 from bneditor.gui.figures import render
 from bneditor.gui.marks import Marks
 from bneditor.gui.theme import DARK, painting_with
+from bneditor.model import edits
 from tests.gui.canvas.helping import choose, select
 
 
@@ -38,11 +39,24 @@ def test_no_figure_is_made_of_bars_that_are_out_of_date(asia):
         asia.settle()
 
 
-def test_every_estimated_number_says_so(asia):
+def test_every_estimated_number_says_so_and_no_observed_one_does(asia):
     evidence = {"Smoker": "yes"}
     exact = Reader().read(asia.network, evidence)
     reading = replace(exact, answer=replace(exact.answer, exact=False))
     drawing = ElementTree.fromstring(Figure(asia.network, evidence, reading, Marks()).svg())
     numbers = [one.text for one in drawing.findall(".//{*}text") if one.text.endswith("%")]
     assert len(numbers) == 16
-    assert all(number.startswith("≈") for number in numbers)
+    assert [number for number in numbers if not number.startswith("≈")] == ["100%", "0%"]
+
+
+def test_a_figure_says_which_tables_are_not_filled_in(asia):
+    def texts():
+        asia.settle()
+        asia.press("Ctrl+Shift+F")
+        drawing = bytes(QApplication.clipboard().mimeData().data("image/svg+xml"))
+        return [one.text for one in ElementTree.fromstring(drawing).findall(".//{*}text")]
+
+    assert not any("?" in text for text in texts())
+    asia.document.edit("Add", lambda n: edits.add_variable(n, "Fever", position=(900, 0)))
+    assert [text[:9] for text in texts() if "?" in text] == ["?", "? marks a"]
+    assert "1 row not filled in" in asia.notice
