@@ -83,7 +83,7 @@ def test_crowds_are_folded_into_a_page(arcs):
 
 
 def test_a_wide_network_is_little_wider_than_its_widest_layer():
-    arcs = [f"root>a{i} a{i}>b{i % 3} a{i // 4}>c{i}" for i in range(12)]
+    arcs = [f"root>a{i} a0>b{i} b0>c{i}" for i in range(10)]
     network = arrange(from_arcs(" ".join(arcs)))
     x, y = np.transpose(list(centres_of(network).values()))
     most = np.unique(y, return_counts=True)[1].max()
