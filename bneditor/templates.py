@@ -14,6 +14,7 @@ import numpy as np
 
 from .layout.sizes import node_size
 from .model import LossWarning, ModelError, Network, NetworkBuilder, NodeStyle, NoisyMax, edits
+from .model.arguments import checked
 from .model.arrays import Floats
 from .model.limits import check_network_size, check_table_size
 from .model.node import PlateCopy
@@ -29,6 +30,7 @@ ZIGZAG = 0.75
 STRENGTHS, LEAK = (0.8, 0.5, 0.3), 0.02
 
 
+@checked
 def naive_bayes(
     features: int | Sequence[str] = 4,
     *,
@@ -50,6 +52,7 @@ def naive_bayes(
     return _in_layers(builder.build(), [name], names)
 
 
+@checked
 def diagnosis_network(
     diseases: int | Sequence[str] = 3,
     symptoms: int | Sequence[str] = 5,
@@ -86,6 +89,7 @@ def diagnosis_network(
     return _in_layers(builder.build(), above, below)
 
 
+@checked
 def markov_chain(
     length: int = 5, *, order: int = 1, states: States = 2, name: str = "X"
 ) -> Network:
@@ -94,6 +98,7 @@ def markov_chain(
     return _sequence(title, length, order, (name, _states(states, name)), None)
 
 
+@checked
 def hidden_markov_model(
     length: int = 5,
     *,

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from ..model import BNError, Network
+from ..model.arguments import checked
 from ..model.arrays import Floats
 from ..model.edits.counts import row_counts
 from ..model.wording import row_place
@@ -59,6 +60,7 @@ class RowPosterior:
         return draw_rows(counts, count if counts.any() else 0, np.random.default_rng(seed))
 
 
+@checked
 def row_posterior(
     network: Network, name: str, row: int = 0, *, level: float = 0.95
 ) -> RowPosterior:

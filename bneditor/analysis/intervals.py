@@ -10,6 +10,7 @@ from ..inference.contraction import Contraction
 from ..inference.engine import Engine, check_whole, solver_of
 from ..inference.exact import check_budget
 from ..model import BNError, Evidence, Network, Node
+from ..model.arguments import checked
 from ..model.arrays import Flags, Floats
 from ..model.progress import Progress, Step, silent
 from ..model.wording import listed
@@ -53,6 +54,7 @@ class Intervals:
         ]
 
 
+@checked
 def posterior_intervals(
     engine: Engine,
     evidence: Evidence | None = None,

@@ -11,6 +11,7 @@ from ..inference import Engine
 from ..inference.arithmetic import logarithm
 from ..inference.exact import check_budget
 from ..model import BNError, Evidence, EvidenceError, Intervention, Network, Node, TooLargeError
+from ..model.arguments import checked
 from ..model.arrays import Floats
 from ..model.evidence import finding_weights, resolve_state
 from ..model.graph import descendants, topological_order
@@ -37,6 +38,7 @@ class SequencePosterior:
     log_evidence: float
 
 
+@checked
 def sequence_posterior(
     engine: Engine, variable: str, evidence: Evidence | None = None
 ) -> SequencePosterior:
@@ -73,6 +75,7 @@ def sequence_posterior(
     )
 
 
+@checked
 def sequence_evidence(
     network: Network, variable: str, states: str | Sequence[str | None]
 ) -> dict[str, str]:

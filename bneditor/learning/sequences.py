@@ -11,6 +11,7 @@ from ..cases.coding import encode
 from ..cases.matching import match_columns
 from ..cases.table import variable_of
 from ..model import DataError, LossWarning, Network, Node, edits
+from ..model.arguments import checked
 from ..model.plates import Plate, family_of, places, plates_of
 from ..model.progress import Progress, silent
 from ..model.wording import counted, listed, quoted
@@ -28,6 +29,7 @@ from .sequence_tables import Steps, steps_of
 LONGEST_TEMPLATE = 20
 
 
+@checked
 def learn_sequences(
     network: Network,
     cases: Cases,
@@ -78,6 +80,7 @@ def learn_sequences(
     return learned
 
 
+@checked
 def sequence_template(
     cases: Cases,
     *,
