@@ -20,12 +20,14 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
     try:
         with open(path, "rb") as file:
             zipped = file.peek(2)[:2] == b"\x1f\x8b"
-            too_large = os.fstat(file.fileno()).st_size > limit
+            size = os.fstat(file.fileno()).st_size
             source = gzip.GzipFile(fileobj=file) if zipped else file
-            content = b"" if too_large else source.read(limit + 1)
+            # A pipe reports no size.
+            most = size if size and not zipped else limit
+            content = b"" if size > limit else source.read(most + 1)
     except (OSError, EOFError, zlib.error) as problem:
         raise FileError(f"cannot read {path}: {_reason(problem)}") from problem
-    if too_large or len(content) > limit:
+    if max(size, len(content)) > limit:
         raise TooLargeError(f"{path} holds more than the limit of {limit // 2**20:,} MB")
     return content
 

@@ -68,7 +68,7 @@ def local(tag: str) -> str:
 def children(element: Element) -> defaultdict[str, list[Any]]:
     """The child elements by their local tag."""
     found = defaultdict(list)
-    for child in element:
+    for child in element[:]:  # a slice is quicker than lxml's iterator
         found[local(child.tag)].append(child)
     return found
 
@@ -76,7 +76,7 @@ def children(element: Element) -> defaultdict[str, list[Any]]:
 def leaves(element: Element) -> defaultdict[str, list[str]]:
     """The trimmed text of the child elements, by their local tag."""
     found = defaultdict(list)
-    for child in element:
+    for child in element[:]:
         found[local(child.tag)].append((content(child) if len(child) else child.text or "").strip())
     return found
 

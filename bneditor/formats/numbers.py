@@ -19,6 +19,7 @@ _PIECE = 2**20
 # Likewise, this many numbers are spelled at a time, and about as many remembered.
 _BATCH = 2**18
 _SAMPLE = 200
+_FEW_LETTERS = 600
 _SPACE = re.compile(r"\s")
 _WORD = re.compile(r"\S+")
 _PAIR = re.compile(r"\s*+\(?\s*+([^\s,()]++)[\s,]++([^\s,()]++)\s*+\)?\s*+")
@@ -27,8 +28,8 @@ _PAIR = re.compile(r"\s*+\(?\s*+([^\s,()]++)[\s,]++([^\s,()]++)\s*+\)?\s*+")
 def _pieces(text: str) -> Iterator[str]:
     start = 0
     while space := _SPACE.search(text, start + _PIECE):
-        yield text[start : space.start()]
-        start = space.start()
+        line_end = text.find("\n", space.start(), space.start() + _PIECE)
+        yield text[start : (start := max(line_end, space.start()))]
     yield text[start:]
 
 
@@ -45,15 +46,28 @@ def _converted(words: list[str]) -> Floats:
     return np.array(words, dtype=np.float64)
 
 
+def _converted_by_line(text: str) -> Floats:
+    """Tables are mostly written a row to a line, and large ones repeat whole rows."""
+    if len(text) > _FEW_LETTERS:
+        lines = text.strip().split("\n")
+        places = {line: place for place, line in enumerate(dict.fromkeys(lines))}
+        if len(places) < len(lines) * 0.8:
+            rows = [line.split() for line in places]
+            if len(set(map(len, rows))) == 1:
+                once = _converted(list(chain.from_iterable(rows))).reshape(len(rows), -1)
+                return once.take(list(map(places.__getitem__, lines)), axis=0).ravel()
+    return _converted(text.split())
+
+
 def floats(text: str, most: int) -> Floats:
     """Numbers between white space, stopping soon after `most`. Raises ValueError."""
     if "_" in text:  # Python would read 1_0 as 10
         raise ValueError(text[:20])
     if len(text) <= _PIECE:
-        return _converted(text.split())
+        return _converted_by_line(text)
     parts = []
     for piece in _pieces(text):
-        parts.append(_converted(piece.split()))
+        parts.append(_converted_by_line(piece))
         if (most := most - parts[-1].size) < 0:
             break
     return np.concatenate(parts)

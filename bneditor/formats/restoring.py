@@ -211,7 +211,8 @@ class _Restorer:
 
     def _in_order(self) -> list[Entry]:
         rank = {name: place for place, name in enumerate(self._record(self.sheet, "order") or ())}
-        return sorted(self.sheet.entries.values(), key=lambda e: rank.get(e.name, len(rank)))
+        entries = list(self.sheet.entries.values())
+        return sorted(entries, key=lambda e: rank.get(e.name, len(rank))) if rank else entries
 
     def _states(self, entry: Entry) -> tuple[str, ...]:
         if entry.records and (originals := dict(self._record(entry, "labels") or ())):

@@ -96,7 +96,7 @@ def _save_to(window: MainWindow, path: Path) -> bool:
             choice = prompts.ask(
                 window,
                 f"{kind.title} cannot hold all of this model",
-                "XMLBIF keeps everything.",
+                "" if kind.key == "xmlbif" else "XMLBIF keeps the whole model.",
                 ["Save Anyway", prompts.CANCEL],
                 prepared.losses,
             )

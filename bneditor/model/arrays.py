@@ -16,16 +16,16 @@ def frozen(values: ArrayLike, dtype: type = np.float64) -> NDArray[Any]:
     """A read-only array that nobody else can change; one that is already so is shared."""
     if (
         isinstance(values, np.ndarray)
-        and values.dtype == dtype
-        and values.flags.owndata
+        and values.base is None
         and not values.flags.writeable
+        and values.dtype == dtype
     ):
         return values
     try:
         array: NDArray[Any] = np.array(values, dtype=dtype, order="C")
     except (TypeError, ValueError) as problem:
         raise ModelError("a table must be a rectangular array of numbers") from problem
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 

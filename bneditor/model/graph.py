@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from graphlib import CycleError as SorterCycleError
 from graphlib import TopologicalSorter
 from typing import TYPE_CHECKING
 
@@ -55,14 +54,22 @@ def cycle_closed_by(network: Network, parent: str, child: str) -> tuple[str, ...
 
 def find_cycle(parents: Mapping[int, Sequence[int]]) -> list[int] | None:
     """A cycle in the direction of its arcs, with the first node repeated at the end."""
-    done: set[int] = set()
-    for node, its_parents in parents.items():  # usually, parents come first
-        if done.issuperset(its_parents):
-            done.add(node)
-    try:
-        TopologicalSorter({n: p for n, p in parents.items() if n not in done}).prepare()
-    except SorterCycleError as problem:
-        return list(problem.args[1])
+    clear: set[int] = set()
+    for start, own in parents.items():
+        if clear.issuperset(own):  # usually, parents come first
+            clear.add(start)
+            continue
+        path = {start: iter(own)}  # from a child up through its ancestors
+        while path:
+            node = next(reversed(path))
+            parent = next((one for one in path[node] if one not in clear), None)
+            if parent is None:
+                clear.add(path.popitem()[0])
+            elif parent in path:
+                upwards = list(path)
+                return [parent, *reversed(upwards[upwards.index(parent) :])]
+            else:
+                path[parent] = iter(parents[parent])
     return None
 
 

@@ -1,6 +1,10 @@
+import networkx as nx
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bneditor.model import BNError, NetworkBuilder, RepairWarning, RowSumError
+from bneditor.model.graph import find_cycle
 
 
 def two_variables(**options):
@@ -46,3 +50,11 @@ def test_faults_name_their_line():
     builder.set_table("B", ["A"], [1, 0, 0, 1], line=8)
     with pytest.raises(BNError, match=r"line 8: .* A → B → A"):
         builder.build()
+
+
+@given(st.lists(st.lists(st.integers(0, 5), max_size=2, unique=True), min_size=6, max_size=6))
+def test_a_cycle_is_found_just_where_networkx_finds_one(parents):
+    graph = nx.DiGraph((parent, child) for child, own in enumerate(parents) for parent in own)
+    cycle = find_cycle(dict(enumerate(parents)))
+    assert (cycle is None) == nx.is_directed_acyclic_graph(graph)
+    assert cycle is None or (cycle[0] == cycle[-1] and nx.is_path(graph, cycle))
