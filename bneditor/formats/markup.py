@@ -65,7 +65,7 @@ def local(tag: str) -> str:
     return tag.rpartition("}")[2].lower()
 
 
-def children(element: Element) -> defaultdict[str, list[Any]]:
+def children(element: Any) -> defaultdict[str, list[Any]]:
     """The child elements by their local tag."""
     found = defaultdict(list)
     for child in element[:]:  # a slice is quicker than lxml's iterator
@@ -73,7 +73,7 @@ def children(element: Element) -> defaultdict[str, list[Any]]:
     return found
 
 
-def leaves(element: Element) -> defaultdict[str, list[str]]:
+def leaves(element: Any) -> defaultdict[str, list[str]]:
     """The trimmed text of the child elements, by their local tag."""
     found = defaultdict(list)
     for child in element[:]:

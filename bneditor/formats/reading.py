@@ -6,6 +6,7 @@ import warnings
 
 from ..files import PathLike, decode, read_bytes
 from ..model import BNError, FileError, Network, RepairWarning, TooLargeError
+from ..model.arguments import checked
 from .format import Format
 from .registry import recognise
 from .restoring import restore
@@ -27,6 +28,7 @@ _DECLARED = re.compile(
 )
 
 
+@checked
 def read(path: PathLike, *, normalise: bool = False) -> Network:
     """Read a model file. Its format is recognised by its content, gzipped or not.
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..files import PathLike, replacing
 from ..model import BNError, FileError, LossWarning, Network, TooLargeError
+from ..model.arguments import checked
 from ..model.arrays import Floats
 from .foreign import add_properties, without_lapsed
 from .format import Format
@@ -35,6 +36,7 @@ class Prepared:
     losses: tuple[str, ...]
 
 
+@checked
 def write(
     network: Network, path: PathLike, *, format: str | None = None, portable: bool = False
 ) -> None:

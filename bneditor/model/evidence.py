@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -36,6 +37,8 @@ class Likelihood:
     weights: tuple[float, ...]
 
     def __post_init__(self) -> None:
+        if isinstance(self.weights, Mapping | str):
+            raise EvidenceError("a likelihood is a list of weights, in the order of the states")
         object.__setattr__(self, "weights", tuple(float(weight) for weight in self.weights))
 
 
@@ -60,10 +63,15 @@ def resolve_state(node: Node, text: str) -> str:
     return node.states[node.state_index(text)]
 
 
+def _numbers_as_text(node: Node, finding: object) -> object:
+    """Without bounds a number stays one, and is refused: it might be meant as an index."""
+    return repr(float(finding)) if node.bounds and isinstance(finding, Real) else finding
+
+
 def finding_weights(node: Node, finding: Finding) -> Floats:
     """The finding as one weight per state. Refuses one that does not fit the variable."""
     weights = np.zeros(len(node.states))
-    match finding:
+    match _numbers_as_text(node, finding):
         case str(state) | Intervention(state):
             weights[node.state_index(resolve_state(node, state))] = 1
         case Excluded(states):
@@ -91,7 +99,7 @@ def checked_evidence(network: Network, evidence: Evidence) -> dict[str, Finding]
     for name, finding in evidence.items():
         node = network[name]
         finding_weights(node, finding)
-        match finding:
+        match _numbers_as_text(node, finding):
             case str(state):
                 checked[name] = resolve_state(node, state)
             case Intervention(state):

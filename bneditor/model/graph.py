@@ -27,10 +27,12 @@ def _reach(starts: Iterable[str], step: Callable[[str], Sequence[str]]) -> dict[
 
 
 def ancestors(network: Network, *names: str) -> set[str]:
+    """The variables from which a path of arcs leads to any of these."""
     return set(_reach(names, network.parents))
 
 
 def descendants(network: Network, *names: str) -> set[str]:
+    """The variables to which a path of arcs leads from any of these."""
     return set(_reach(names, network.children))
 
 

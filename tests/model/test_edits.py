@@ -12,6 +12,7 @@ from bneditor.model import (
     Counts,
     CycleError,
     Deterministic,
+    EvidenceError,
     Excluded,
     Likelihood,
     ModelError,
@@ -21,6 +22,7 @@ from bneditor.model import (
     edits,
 )
 from bneditor.model.changes import changes
+from bneditor.model.evidence import finding_weights
 from tests.networks import build, full_joint, lopsided, networks
 
 
@@ -211,3 +213,14 @@ def test_a_number_finds_its_interval_or_level():
     node = replace(lopsided()["B"], bounds=((0, 0), (1, 2), (2, 3)))
     found = [node.state_of_number(number) for number in (0, 0.5, 1, 2, 3, 4)]
     assert found == ["b0", None, "b1", "b2", "b2", None]
+
+
+def test_a_number_is_evidence_only_where_the_states_have_bounds():
+    network = lopsided()
+    network = network.with_nodes([replace(network["A"], bounds=((0, 5), (5, 9)))])
+    assert edits.set_scenario(network, "s", {"A": 5.1}).scenarios == {"s": {"A": "a1"}}
+    assert finding_weights(network["A"], 4).tolist() == [1, 0]
+    with pytest.raises(EvidenceError, match="label"):
+        edits.set_scenario(network, "s", {"B": 1})
+    with pytest.raises(EvidenceError, match="list of weights"):
+        Likelihood({0: 0.9, 1: 0.1})

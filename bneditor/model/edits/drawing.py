@@ -23,12 +23,14 @@ def set_style(network: Network, *names: str, **fields: Any) -> Network:
 
 
 def move_variables(network: Network, positions: Mapping[str, Point]) -> Network:
+    """Give variables new centres, with y downward."""
     return _with_styles(
         network, {name: replace(network.style(name), position=at) for name, at in positions.items()}
     )
 
 
 def set_captions(network: Network, captions: Iterable[Caption]) -> Network:
+    """Replace all the text notes on the canvas."""
     return network.with_details(diagram=replace(network.diagram, captions=tuple(captions)))
 
 
@@ -38,10 +40,12 @@ def set_notes(network: Network, notes: str) -> Network:
 
 
 def set_scenario(network: Network, title: str, evidence: Evidence) -> Network:
+    """Save evidence with the model under a title, replacing any of that title."""
     return network.with_details(scenarios={**network.scenarios, title: evidence})
 
 
 def rename_scenario(network: Network, title: str, new_title: str) -> Network:
+    """The scenario keeps its place among the others; a title in use is refused."""
     others = remove_scenario(network, title).scenarios
     if new_title in others:
         raise ModelError(f"there is already a scenario called {quoted(new_title)}")
@@ -50,6 +54,7 @@ def rename_scenario(network: Network, title: str, new_title: str) -> Network:
 
 
 def remove_scenario(network: Network, title: str) -> Network:
+    """Remove a saved scenario; an unknown title is refused."""
     scenarios = dict(network.scenarios)
     if scenarios.pop(title, None) is None:
         raise UnknownNameError(f"there is no scenario called {quoted(title)}")

@@ -12,6 +12,7 @@ from . import axes
 
 
 def rename_state(network: Network, name: str, state: str, new_state: str) -> Network:
+    """Relabel a state; scenarios follow, and no number changes."""
     node = network[name]
     states = list(node.states)
     states[node.state_index(state)] = new_state
@@ -31,6 +32,7 @@ def remove_state(network: Network, name: str, state: str) -> Network:
 
 
 def reorder_states(network: Network, name: str, states: Sequence[str]) -> Network:
+    """Put the states in this order; the numbers move with them."""
     present = network[name].states
     if sorted(states) != sorted(present):
         raise ModelError(f"the new order must list each state of {name} once: {listed(present)}")

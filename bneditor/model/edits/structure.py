@@ -55,6 +55,7 @@ def remove_variables(network: Network, *names: str) -> Network:
 
 
 def rename_variable(network: Network, name: str, new_name: str) -> Network:
+    """Rename a variable; arcs and scenarios follow, and a name in use is refused."""
     return network.with_nodes([replace(network[name], name=new_name)])
 
 
@@ -99,6 +100,7 @@ def averaged_tables(before: Network, after: Network) -> list[str]:
 
 
 def reorder_parents(network: Network, name: str, parents: Sequence[str]) -> Network:
+    """Put the parents in this order; the rows move with them."""
     present = network.parents(name)
     if sorted(parents) != sorted(present):
         raise ModelError(f"the new order must list each parent of {name} once: {listed(present)}")
