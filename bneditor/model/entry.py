@@ -25,7 +25,7 @@ Drafts: TypeAlias = Mapping[int, Mapping[int, Row]]
 _NUMBER = r"[-+]?(?:\d{1,30}[.,]?\d{0,60}|[.,]\d{1,60})(?:[eE][-+]?\d{1,3})?"
 _ENTRY = re.compile(rf"=?\s*({_NUMBER})\s*(?:(%)|/\s*({_NUMBER}))?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
-_PLAIN = re.compile(r"0?[.,][0-9]{1,60}")
+_PLAIN = re.compile(r"[-+0-9.eE]*")
 MAX_COUNT = 10**15
 # Every later edit looks through the drafts, and nobody finishes more than this by hand.
 MAX_DRAFTS = 5000
@@ -52,9 +52,6 @@ def _value(match: re.Match[str], bare_is_percent: bool = False) -> Decimal | Fra
 
 def parse_probability(text: str, *, percent: bool = False) -> float:
     """`0.3`, `0,3`, `30%` or `3/10`. With `percent`, a bare `30` is 30%."""
-    # Nearly every cell of a large paste is like this.
-    if not percent and _PLAIN.fullmatch(text):
-        return float(text.replace(",", "."))
     if (match := _match(text)) is None:
         examples = "30, 30% or 3/10" if percent else "0.3, 30% or 3/10"
         raise ModelError(f"{quoted(text)} is not a probability: type {examples}")
@@ -66,6 +63,17 @@ def parse_probability(text: str, *, percent: bool = False) -> float:
             hint = f": type {match[1]}%, or switch to Percent"
         raise ModelError(f"a probability lies between {span}, and {match[0]} does not{hint}")
     return abs(float(value))
+
+
+def plain_probabilities(texts: Sequence[str]) -> Floats | None:
+    """Many at once, if all are like `0.3`. With None, each needs `parse_probability`."""
+    if not _PLAIN.fullmatch("".join(texts)):
+        return None
+    try:
+        values = np.array(texts, float)
+    except ValueError:
+        return None
+    return np.abs(values) if ((values >= 0) & (values <= 1)).all() else None
 
 
 def parse_percent(text: str) -> float:

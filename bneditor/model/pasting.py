@@ -9,7 +9,7 @@ import numpy as np
 from . import blocks
 from .arrays import Floats
 from .blocks import Block, Columns, Labels
-from .entry import is_number, parse_percent, parse_probability, sum_to_one
+from .entry import is_number, parse_percent, parse_probability, plain_probabilities, sum_to_one
 from .errors import ModelError
 from .sheets import Cells, ChoiceSheet, Numbers, Sheet
 from .wording import counted, listed, quoted
@@ -127,7 +127,11 @@ def _read(block: Block, sheet: Sheet, target: Target, parse: Parse, remark: str 
     return Paste(Cells(rows[used], given[used]), np.nan_to_num(numbers[used]), remark)
 
 
-def _numbers(block: Block, columns: Columns, parse: Parse) -> list[list[float]]:
+def _numbers(block: Block, columns: Columns, parse: Parse) -> Floats:
+    body = block.lines[columns.start :]
+    texts = [line[column] for line in body for column in columns.states]
+    if parse is parse_probability and (plain := plain_probabilities(texts)) is not None:
+        return plain.reshape(len(body), len(columns.states))
     parse, rows = cache(parse), []
     for number in range(columns.start, len(block.lines)):
         line, row = block.lines[number], []
@@ -137,7 +141,7 @@ def _numbers(block: Block, columns: Columns, parse: Parse) -> list[list[float]]:
             except ModelError as problem:
                 raise block.fault(number, column, problem) from None
         rows.append(row)
-    return rows
+    return np.array(rows)
 
 
 def _columns_by_place(block: Block, sheet: Sheet, target: Target) -> Columns:

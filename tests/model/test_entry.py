@@ -3,7 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bneditor.model import ModelError, edits
-from bneditor.model.entry import carry_drafts, exact_text, parse_amount, parse_probability
+from bneditor.model.entry import (
+    carry_drafts,
+    exact_text,
+    parse_amount,
+    parse_probability,
+    plain_probabilities,
+)
 from tests.networks import lopsided
 
 
@@ -37,3 +43,9 @@ def test_exact_text_is_read_back_as_it_was(value, percent):
 def test_what_is_no_count_is_refused(text):
     with pytest.raises(ModelError):
         parse_amount(text)
+
+
+@given(st.text("-+01259.eE_ n", max_size=5))
+def test_reading_many_at_once_agrees_with_reading_each(text):
+    if (values := plain_probabilities([text, "1e-3"])) is not None:
+        assert values.tolist() == [parse_probability(text), 0.001]

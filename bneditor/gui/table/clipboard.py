@@ -19,7 +19,9 @@ def copied_text(
     """With `axes`, it has a header and those labels. Rows that hold nothing are left empty."""
     states = np.flatnonzero(cells.chosen.any(axis=0))
     distinct, codes = np.unique(sheet.typed(cells.rows)[:, states], return_inverse=True)
-    texts = [display.exact(value).replace(".", point) for value in distinct.tolist()]
+    texts = list(map(display.exact, distinct.tolist()))
+    if point != ".":
+        texts = [text.replace(".", point) for text in texts]
     empty = ~cells.chosen[:, states] | sheet.blanks(cells.rows)[:, None]
     codes = np.where(empty, len(texts), codes.reshape(empty.shape))
     lines = np.array([*texts, ""], object)[codes]
@@ -34,8 +36,10 @@ def copied_text(
             ]
             for axis in axes
         ]
-        lines = np.column_stack([*labels, lines])
-    writer.writerows(lines.tolist())
+        writer.writerows(np.column_stack([*labels, lines]).tolist())
+    else:
+        # Numbers need no quoting, and joining them is several times as fast.
+        out.writelines("\t".join(line) + "\n" for line in lines.tolist())
     return out.getvalue()
 
 

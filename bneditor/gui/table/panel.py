@@ -186,10 +186,18 @@ class TablePanel(QFrame):
         fill.setMenu(self.fill_menu)
         fill.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.fill_menu.aboutToHide.connect(partial(_leave, fill))
+        for made in (self._computed, *self._displays.values(), normalise, fill):
+            made.pressed.connect(self._take_focus)
         tools = QFrame()
         displays = row(*self._displays.values(), spacing=0)
         tools.setLayout(row(self._computed, 8, displays, 8, normalise, fill, spacing=0))
         return tools
+
+    def _take_focus(self) -> None:
+        """After a click on a tool, keys such as Delete are meant for the grid."""
+        focused = QApplication.focusWidget()
+        if focused is None or not self.isAncestorOf(focused):
+            self.view.setFocus()
 
     def _connect(self) -> None:
         self.view.keys |= {

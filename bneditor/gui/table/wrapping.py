@@ -12,7 +12,7 @@ from .model import Index
 _BREAKS = re.compile(r"[^\s_]{0,15}_|[^\s_]{16}")
 ZERO_WIDTH_SPACE = "\u200b"
 # What the style puts beside and above an entry's text.
-MARGINS = QSize(14, 4)
+MARGINS = QSize(14, 8)
 
 
 class _Wrapper(QStyledItemDelegate):

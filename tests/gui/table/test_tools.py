@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolButton
 
 from bneditor.model import edits
 from tests.gui.driving import LEFT, PLAIN, click_button
@@ -169,3 +169,13 @@ def test_a_comparison_shows_the_other_values(grid):
     compared = grid.table.view.grab().toImage()
     grid.table.set_comparison(None)
     assert grid.table.view.grab().toImage() != compared
+
+
+def test_the_fill_button_is_not_left_lit_by_its_menu(grid):
+    grid.open("E")
+    (fill,) = [tool for tool in grid.table.findChildren(QToolButton) if tool.menu()]
+    fill.setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
+    fill.menu().popup(QPoint())
+    grid.pick("Uniform")
+    assert grid.rows("E")[0] == pytest.approx([1 / 3] * 3)
+    assert not fill.underMouse()

@@ -201,3 +201,19 @@ def test_the_grid_follows_the_model_and_undo(grid):
     assert grid.rows("C")[3] == [0.7, 0.3]
     grid.press("Ctrl+Z")
     assert grid.line(3) == ["b1", "a1", "0.625", "0.375", "1"]
+
+
+def test_an_entry_outlasts_a_look_at_the_menu_bar(grid):
+    grid.open("A")
+    grid.type(".1")
+    grid.window.menuBar().setFocus(Qt.FocusReason.MenuBarFocusReason)
+    grid.table.view.editor.setFocus(Qt.FocusReason.MenuBarFocusReason)
+    grid.type("5\n")
+    assert grid.rows("A") == [[0.15, 0.85]]
+
+
+def test_a_click_on_a_tool_brings_the_keys_to_the_grid(grid):
+    grid.click(grid.title("A"))
+    click_button(grid.table, "Percent")
+    grid.type("15\n")
+    assert grid.rows("A") == [[0.15, 0.85]]
