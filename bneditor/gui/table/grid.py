@@ -133,7 +133,7 @@ class Grid(QWidget):
             return
         self._sized_for = inputs
         self.scroll_bar.setVisible(self.scroll_bar.maximum() > 0)
-        total = self._text_width(model.display.blank_total)
+        total = max(map(self._text_width, (model.display.blank_total, model.display.number(4 / 7))))
         room = self.width() - total - self.scroll_bar.sizeHint().width()
         labels, states, label_room = self._share_width(room)
         state_room = max(room - min(sum(labels), label_room), 0)
