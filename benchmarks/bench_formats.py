@@ -84,7 +84,7 @@ def _ratios(pyagrum: ModuleType, bif: Path) -> list:
     ]
 
 
-def _copies(network: Network, count: int) -> Network:
+def copies(network: Network, count: int) -> Network:
     builder = NetworkBuilder()
     for copy in range(count):
         for name in network:
@@ -95,7 +95,7 @@ def _copies(network: Network, count: int) -> Network:
     return builder.build()
 
 
-def _chain(length: int) -> Network:
+def chain(length: int) -> Network:
     builder = NetworkBuilder()
     for step in range(length):
         builder.add_variable(f"X{step}", ["a", "b"])
@@ -120,8 +120,8 @@ def _seconds(network: Network, key: str) -> np.ndarray:
 
 def _scaling(munin: Network) -> None:
     pairs = {
-        "10 × munin": (_copies(munin, 1), _copies(munin, 10)),
-        "chain of 10,000": (_chain(1000), _chain(10_000)),
+        "10 × munin": (copies(munin, 1), copies(munin, 10)),
+        "chain of 10,000": (chain(1000), chain(10_000)),
     }
     rows = []
     with collected_warnings():

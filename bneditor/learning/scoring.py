@@ -73,7 +73,7 @@ def score(
     }
     return Scores(
         cases=expectation.total,
-        parameters=sum(network.nodes[group[0]].parameter_count for group in tie_groups(network)),
+        parameters=network.parameter_count,
         log_likelihood=log_likelihood,
         impossible=impossible,
         exact=expectation.uncertain is None,

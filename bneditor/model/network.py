@@ -79,7 +79,9 @@ class Network:
 
     @cached_property
     def parameter_count(self) -> int:
-        return sum(node.parameter_count for node in self.nodes)
+        """The free parameters, counting a shared table once."""
+        tables = {node.id if node.tie is None else node.tie: node for node in self.nodes}
+        return sum(node.parameter_count for node in tables.values())
 
     def __len__(self) -> int:
         return len(self._nodes)

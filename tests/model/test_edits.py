@@ -150,6 +150,7 @@ def test_tied_tables_are_edited_together_until_one_changes_shape():
     network = network.with_nodes(replace(network[name], tie="t") for name in "XY")
     network = edits.set_table(network, "Y", [0.1, 0.9])
     assert network["X"].table.tolist() == [0.1, 0.9]
+    assert network.parameter_count == lopsided().parameter_count + 1
     assert edits.add_arc(network, "A", "X").tied("Y") == ("Y",)
 
 
