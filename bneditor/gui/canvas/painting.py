@@ -46,7 +46,7 @@ class PicturePainter:
         for caption in picture.captions:
             if caption.box.intersects(area):
                 _paint_caption(painter, caption, caption.index in looks.selected_captions)
-        self._paint_nodes(painter, picture.nodes_in(area), looks, zoom)
+        self._paint_nodes(painter, picture.stacked_in(area), looks, zoom)
         # An arc with no way round is seen to run on, over the nodes that it crosses.
         painter.setOpacity(CROSSING_OPACITY)
         paint_arcs(painter, (one for one in arcs if not one[0].clear), zoom, thin=thin)

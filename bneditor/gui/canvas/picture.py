@@ -120,18 +120,21 @@ class Picture(QObject):
         return [] if self.displaced else [(one, one.box(self._boxes)) for one in self._frames]
 
     def nodes_in(self, area: QRectF) -> list[NodeItem]:
-        """In the order of painting."""
         left, top, right, bottom = edges_of(area)
         boxes = self._boxes
         inside = ((boxes[:, :2] <= (right, bottom)) & (boxes[:, 2:] >= (left, top))).all(axis=1)
         return [self.shown[row] for row in np.flatnonzero(inside).tolist()]
+
+    def stacked_in(self, area: QRectF) -> list[NodeItem]:
+        """In the order of painting."""
+        return self.nodes_in(area)
 
     def arcs_near(self, area: QRectF) -> list[Arc]:
         near = near_lines(self._lines[:, :4], np.array(edges_of(area)), self._lines[:, 4])
         return [self._arc_list[row] for row in np.flatnonzero(near).tolist()]
 
     def node_at(self, point: QPointF, reach: float = 0) -> NodeItem | None:
-        near = self.nodes_in(_around(point, reach))[::-1]
+        near = self.stacked_in(_around(point, reach))[::-1]
         return next((item for item in near if item.box.contains(point)), near[0] if near else None)
 
     def caption_at(self, point: QPointF) -> CaptionItem | None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, QTimer, Signal
 
 from ...model import Network, Node, edits
 from ...model.diagram import Point
@@ -57,6 +57,11 @@ class CanvasScene(Picture):
 
     def look_of(self, node: Node) -> NodeLook:
         return self.looks.node(node)
+
+    def stacked_in(self, area: QRectF) -> list[NodeItem]:
+        """What is being moved is never lost under another node."""
+        selected = self.looks.selected_nodes
+        return sorted(self.nodes_in(area), key=lambda item: item.node.id in selected)
 
     def hover(self, state: tuple[int, int] | None) -> None:
         if state != self._hovered_state:

@@ -266,13 +266,17 @@ class CanvasView(Camera):
 
     def _arrow(self, direction: QPointF, *, fine: bool) -> None:
         """A key that is held down makes one step to undo."""
-        if not self.items_shown.selected_items():
+        if not (chosen := self.items_shown.selected_items()):
             self.scroll_by(direction * 60)
             return
         self.fitted, self._handle = None, None
         self._gesture = move = self._gesture or Move(self, QPointF())
         if type(move) is Move:
-            move.shift_to(move.shift + direction * (1 if fine else self._nudge_step))
+            step, item = direction * (1 if fine else self._nudge_step), chosen[-1]
+            was_in_view = self.visible_area().contains(item.box)
+            move.shift_to(move.shift + step)
+            if was_in_view and not self.visible_area().contains(item.box):
+                self.scroll_by(step * self.zoom + direction)
 
     def _escape(self) -> None:
         if self._gesture is not None:

@@ -80,7 +80,7 @@ def test_summing_out_lists_every_one_of_many_arcs(user, reply):
 
     def read_and_accept(dialog):
         listed.extend(dialog.findChild(QPlainTextEdit).toPlainText().splitlines())
-        click_button(dialog, "Sum Out")
+        QTest.keyClick(dialog.findChild(QPlainTextEdit), Qt.Key.Key_Return)
 
     user.document.select([before["hub"].id])
     reply(read_and_accept)

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
+from bneditor.model import edits
 from tests.gui.canvas.helping import boxes, choose, pick, position, right_click, select
 
 
@@ -97,3 +98,20 @@ def test_a_colour_from_the_context_menu_is_painted(asia):
     assert fill().green() > fill().red() + 10
     choose(asia, "Edit", "Colour", "None")
     assert fill().name() == "#ffffff"
+
+
+def test_a_node_that_is_moved_onto_another_stays_on_top(asia):
+    spot = asia.network.style("Dyspnoea").position
+    select(asia, "Smoker")
+    asia.document.edit("Move", lambda n: edits.move_variables(n, {"Smoker": spot}))
+    asia.click(asia.title("Smoker"))
+    assert asia.document.selected_names == ["Smoker"]
+
+
+def test_the_view_follows_a_node_that_is_nudged_out_of_it(asia):
+    select(asia, "Smoker")
+    top = asia.canvas.visible_area().top()
+    for _ in range(12):
+        asia.press("Up")
+    assert asia.item("Smoker").box.top() < top
+    assert asia.canvas.visible_area().contains(asia.item("Smoker").box)
