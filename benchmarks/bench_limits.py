@@ -16,8 +16,8 @@ MB = 2**20
 def command(*words: object, status: int = 0, repeats: int = 1) -> tuple[float, float]:
     """Seconds, with Python's own start, and peak MB."""
     code = (
-        "import contextlib, io\nfrom bneditor.cli import main\n"
-        "with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):\n"
+        "import contextlib as c, io\nfrom bneditor.cli import main\n"
+        "with c.redirect_stdout(io.StringIO()), c.redirect_stderr(io.StringIO()):\n"
         f"    status = main({[str(word) for word in words]!r})\nassert status == {status}"
     )
     runs = []

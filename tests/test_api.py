@@ -1,11 +1,13 @@
 import importlib
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import bneditor
 from tests.networks import lopsided
+from tests.public_api import offered
 
 
 def test_the_top_level_offers_just_what_its_packages_list():
@@ -32,3 +34,15 @@ def test_commands_leave_the_heavy_libraries_unloaded(tmp_path, words):
     loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
     assert "numpy" in loaded
     assert not loaded & {"PySide6", "networkx", "scipy", "pyarrow"}
+
+
+def test_everything_that_was_released_is_still_offered():
+    now, broken = offered(), {}
+    for line in Path(__file__).with_name("released_api.txt").read_text("utf-8").splitlines():
+        name, *parts = line.split()
+        present = now.get(name, ["gone!"])
+        lost = [part for part in parts if part not in present and part.rstrip("!") not in present]
+        newly_required = [part for part in present if part.endswith("!") and part not in parts]
+        if lost or newly_required:
+            broken[name] = lost + newly_required
+    assert not broken
