@@ -8,10 +8,11 @@ from typing import Literal, TypeAlias
 from PySide6.QtCore import QObject, Signal
 
 from ..model import BNError, Evidence, Finding, Network, Node
+from ..model.drafts import follow_drafts
 from ..model.edits.spreading import spread
 from ..model.edits.structure import averaged_tables
 from ..model.edits.ties import broken_ties
-from ..model.entry import Drafts, carry_drafts, describe_drafts
+from ..model.entry import Drafts, describe_drafts
 from ..model.evidence import carry_evidence, checked_evidence, describe_finding
 from ..model.plates import folded_away
 from ..model.warned import collected_warnings
@@ -135,11 +136,8 @@ class Document(QObject):
             return
         lost: list[str] = []
         if drafts is None:
-            drafts = carry_drafts(before.drafts, before.network, network)
-            kept = set(describe_drafts(before.network, drafts))
-            lost = [
-                row for row in describe_drafts(before.network, before.drafts) if row not in kept
-            ]
+            drafts, discarded = follow_drafts(before.drafts, before.network, network)
+            lost = describe_drafts(before.network, discarded)
         after = Version(network, drafts)
         self.history.push(text, before, after)
         self._show(after)

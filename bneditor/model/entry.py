@@ -133,24 +133,6 @@ def stated_row_label(network: Network, node: Node, row: int) -> str:
     return network.row_label(node.name, row)
 
 
-def carry_drafts(drafts: Drafts, before: Network, after: Network) -> Drafts:
-    """The drafts whose rows an edit has left as they were."""
-    carried: dict[int, Mapping[int, Row]] = {}
-    for node_id, rows in drafts.items():
-        old, new = before.by_id[node_id], after.by_id.get(node_id)
-        if new is None or old.parent_ids != new.parent_ids:
-            continue
-        if type(old.definition) is not type(new.definition):
-            continue
-        family = (*old.parent_ids, node_id)
-        if old.table is new.table:
-            carried[node_id] = rows
-        elif all(before.by_id[key].states == after.by_id[key].states for key in family):
-            was, now = stated_rows(old), stated_rows(new)
-            carried[node_id] = {n: row for n, row in rows.items() if (was[n] == now[n]).all()}
-    return {node_id: rows for node_id, rows in carried.items() if rows}
-
-
 def describe_drafts(network: Network, drafts: Drafts) -> list[str]:
     lines = []
     for node_id, rows in drafts.items():

@@ -2,15 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bneditor.model import ModelError, edits
-from bneditor.model.entry import (
-    carry_drafts,
-    exact_text,
-    parse_amount,
-    parse_probability,
-    plain_probabilities,
-)
-from tests.networks import lopsided
+from bneditor.model import ModelError
+from bneditor.model.entry import exact_text, parse_amount, parse_probability, plain_probabilities
 
 
 @pytest.mark.parametrize("text", ["0.3", "0,3", ".3", " 30% ", "30 %", "3/10", "3e-1", "1,5/5"])
@@ -22,16 +15,6 @@ def test_ways_to_type_a_probability(text):
 def test_what_is_no_probability_is_refused(text):
     with pytest.raises(ModelError):
         parse_probability(text)
-
-
-def test_drafts_outlast_edits_that_leave_their_rows_alone():
-    network = lopsided()
-    drafts = {network["C"].id: {0: (0.9, 0.9)}}
-    renamed = edits.rename_state(network, "A", "a0", "z")
-    other_row = edits.set_rows(network, "C", [1], [[1, 0]])
-    assert carry_drafts(drafts, network, renamed) == drafts
-    assert carry_drafts(drafts, network, other_row) == drafts
-    assert carry_drafts(drafts, network, edits.remove_arc(network, "A", "C")) == {}
 
 
 @given(st.floats(0, 1), st.booleans())

@@ -24,7 +24,7 @@ def kind_title(kind: Kind, node: Node) -> str:
 def origin(network: Network, node: Node) -> list[str]:
     facts = []
     if node.counts is not None:
-        facts.append(f"Learned from {counted(round(case_count(node)), 'case')}")
+        facts.append(f"Counted from {counted(round(case_count(node)), 'case')}")
     if others := [name for name in network.tied(node.name) if name != node.name]:
         facts.append(f"Shared with {listed(others, 3)}")
     return facts

@@ -178,7 +178,7 @@ def test_a_typed_count_moves_the_row(grid):
     counts = Counts(cases, prior)
     grid.document.edit("Learn", lambda n: edits.set_table(n, "D", n["D"].table, counts=counts))
     grid.open("D")
-    assert "Learned from 8 cases" in visible_text(grid.window.inspector)
+    assert "Counted from 8 cases" in visible_text(grid.window.inspector)
     click_button(grid.table, "Counts")
     assert [grid.line(0), grid.line(1)] == [["c0", "8", "0", "8"], ["c1", "–", "–", "no counts"]]
     grid.type("2\t6\n")
@@ -217,3 +217,15 @@ def test_a_click_on_a_tool_brings_the_keys_to_the_grid(grid):
     click_button(grid.table, "Percent")
     grid.type("15\n")
     assert grid.rows("A") == [[0.15, 0.85]]
+
+
+def test_an_unfinished_row_outlasts_a_new_state_of_its_parent(grid):
+    grid.open("E")
+    grid.click_cell(3, "high")
+    grid.type(".6\n")
+    grid.document.edit("Add State", lambda network: edits.add_state(network, "B", "b3"))
+    assert grid.line(4) == ["a1", "b0", "0.6", "0", "0", "0.6"]
+    assert "discarded" not in grid.notice
+    grid.click_cell(4, "mild")
+    grid.type(".4\n")
+    assert grid.rows("E")[4] == [0.6, 0.4, 0]
