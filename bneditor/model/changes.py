@@ -21,9 +21,9 @@ def changes(before: Network, after: Network) -> Changes:
     old, new = before.by_id, after.by_id
     kept = old.keys() & new.keys()
     edited = frozenset(key for key in kept if old[key] is not new[key])
-    was, now = before.diagram.style, after.diagram.style
-    same_styles = before.diagram.styles is after.diagram.styles
-    restyled = () if same_styles else (k for k in kept if was(k) is not now(k) and was(k) != now(k))
+    was, now = before.diagram.styles, after.diagram.styles
+    touched = () if was is now else [key for key in kept if was.get(key) is not now.get(key)]
+    restyled = (key for key in touched if before.diagram.style(key) != after.diagram.style(key))
     return Changes(
         added=frozenset(new.keys() - kept),
         removed=frozenset(old.keys() - kept),

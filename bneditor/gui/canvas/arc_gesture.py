@@ -86,7 +86,7 @@ class DrawArc(Gesture):
             except BNError as refusal:
                 self.view.call_out(target, "This arc cannot be added", sentence(refusal))
         return Marks(
-            nodes=tones | dict.fromkeys(cycle, "danger"),
+            nodes=dict.fromkeys(cycle, "danger") if cycle else tones,
             badges=dict.fromkeys(self._closing, "cycle"),
             arcs=dict.fromkeys(pairwise(cycle), "danger"),
         )

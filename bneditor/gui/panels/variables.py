@@ -5,12 +5,12 @@ from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     QSize,
+    QStringListModel,
     Qt,
     Signal,
 )
@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...model import Intervention
+from ...model.diagram import PLAIN
 from ...model.evidence import describe_finding
 from ..document import Document
 from ..theme import colours
@@ -32,7 +33,6 @@ from ..widgets import column, named, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 FINDING = Qt.ItemDataRole.UserRole
-ROOT = QModelIndex()
 
 
 @lru_cache(maxsize=2**17)
@@ -41,19 +41,17 @@ def _natural(name: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold())
 
 
-class _Names(QAbstractListModel):
+class _Names(QStringListModel):
+    """Qt's own list keeps the row count, which a view asks for with every row, out of Python."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
         self.names: list[str] = []
 
     def show(self, names: list[str]) -> None:
-        self.beginResetModel()
         self.names = names
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.names)
+        self.setStringList(names)
 
     def data(self, index: Index, role: int = 0) -> Any:
         name = self.names[index.row()]
@@ -105,6 +103,7 @@ class VariableList(QWidget):
         self.model = _Names(document)
         self.view = named(QListView(uniformItemSizes=True), "Variables")
         self.view.setModel(self.model)
+        self.view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.view.setItemDelegate(_NameDelegate(self.view))
         self.view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.view.setStyleSheet("QListView { border: 0; }")
@@ -136,8 +135,10 @@ class VariableList(QWidget):
 
     def _list_names(self) -> None:
         network, wanted = self._document.network, self.search.text().strip().casefold()
-        titles = ((network.diagram.style(node.id).label, node.name) for node in network.nodes)
-        matching = [pair for pair in titles if not wanted or wanted in "\n".join(pair).casefold()]
+        styles = network.diagram.styles
+        matching = [(styles.get(node.id, PLAIN).label, node.name) for node in network.nodes]
+        if wanted:
+            matching = [pair for pair in matching if wanted in "\n".join(pair).casefold()]
         if matching != self._listed:
             self._listed = matching
             in_order = sorted(matching, key=lambda pair: _natural(pair[0] or pair[1]))

@@ -86,8 +86,9 @@ def remove_arc(network: Network, parent: str, child: str) -> Network:
 def averaged_tables(before: Network, after: Network) -> list[str]:
     """A sentence for each table whose different rows an edit has merged by removing parents."""
     sentences = []
+    earlier = before.by_id
     for node in after.nodes:
-        old = before.by_id.get(node.id)
+        old = earlier.get(node.id)
         if old is None or len(old.parent_ids) <= len(node.parent_ids):
             continue
         gone = [key for key in old.parent_ids if key not in node.parent_ids]

@@ -2,6 +2,7 @@ import itertools
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
 from bneditor.model import edits
 from tests.gui.driving import visible_text
@@ -14,8 +15,10 @@ def tones(user):
 
 def test_a_cycle_is_shown_while_dragging_and_refused_on_release(asia):
     before = asia.network
-    asia.hold_and_move(asia.edge("Dyspnoea"), asia.title("Smoker"))
-    assert tones(asia) == dict.fromkeys(set(before) - {"X-ray"}, "danger")
+    asia.hold_and_move(asia.edge("Dyspnoea"), asia.edge("Dyspnoea") + QPoint(200, 0))
+    assert tones(asia) == dict.fromkeys(set(before) - {"X-ray", "Dyspnoea"}, "danger")
+    QTest.mouseMove(asia.canvas.viewport(), asia.title("Smoker"))
+    assert tones(asia) == dict.fromkeys(["Smoker", "Bronchitis", "Dyspnoea"], "danger")
     assert "Smoker → Bronchitis → Dyspnoea → Smoker" in visible_text(asia.canvas.callout)
     red = {arc for marks in asia.document.marks.values() for arc in marks.arcs}
     assert (before["Smoker"].id, before["Bronchitis"].id) in red
