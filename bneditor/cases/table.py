@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ..model.arguments import checked
 from ..model.arrays import Flags, Floats
 from ..model.errors import ArgumentError, DataError
+from ..model.limits import MAX_COUNT
 from ..model.validation import first_repeated
 from ..model.wording import counted, listed, quoted, suggestion
 from .columns import Codes, Column, Rows, cell_text, column_of
@@ -17,8 +18,6 @@ from .numbers import NumberStyle
 from .spelling import Spellings
 
 MISSING = ("?", "*", "NA", "N/A")
-# Past this, floating point no longer counts single cases.
-MAX_WEIGHT = 1e15
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -156,18 +155,18 @@ class Cases:
                 raise value_refusal(
                     self, column, row, "is no weight; a weight is a number from 0 up"
                 )
-            if (row := column.first_row(numbers > MAX_WEIGHT)) is not None:
+            if (row := column.first_row(numbers > MAX_COUNT)) is not None:
                 raise value_refusal(
-                    self, column, row, f"is past the limit on a weight, {MAX_WEIGHT:g}"
+                    self, column, row, f"is past the limit on a weight, {MAX_COUNT:g}"
                 )
             return replace(self, weights=numbers[column.codes], weight_column=column.name)
         try:
             given = np.array(weights, dtype=np.float64)
         except (TypeError, ValueError):
             given = np.array(np.nan)
-        if given.shape != (len(self),) or not ((given >= 0) & (given <= MAX_WEIGHT)).all():
+        if given.shape != (len(self),) or not ((given >= 0) & (given <= MAX_COUNT)).all():
             raise DataError(
-                f"the weights must be {counted(len(self), 'number')} from 0 up to {MAX_WEIGHT:g}"
+                f"the weights must be {counted(len(self), 'number')} from 0 up to {MAX_COUNT:g}"
             )
         return replace(self, weights=given)
 

@@ -8,15 +8,13 @@ import numpy as np
 from ..model.arguments import check_fields
 from ..model.arrays import Flags, Floats
 from ..model.errors import BNError
+from ..model.limits import MAX_COUNT
 from ..model.node import Counts, Node
-
-# Past this, a count swallows the cases that are added to it.
-LARGEST_COUNT = 1e15
 
 
 def check_count(what: str, count: float) -> None:
-    if not 0 <= count <= LARGEST_COUNT:
-        raise BNError(f"{what} must be a number from 0 to {LARGEST_COUNT:g}, not {count:g}")
+    if not 0 <= count <= MAX_COUNT:
+        raise BNError(f"{what} must be a number from 0 to {MAX_COUNT:g}, not {count:g}")
 
 
 @dataclass(frozen=True)

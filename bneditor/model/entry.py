@@ -13,6 +13,7 @@ from .arrays import Flags, Floats
 from .causes import are_unfilled
 from .definitions import NoisyMax
 from .errors import ModelError
+from .limits import MAX_COUNT
 from .network import Network
 from .node import Node
 from .validation import ROUNDING, ROW_TOLERANCE
@@ -26,7 +27,6 @@ _NUMBER = r"[-+]?(?:\d{1,30}[.,]?\d{0,60}|[.,]\d{1,60})(?:[eE][-+]?\d{1,3})?"
 _ENTRY = re.compile(rf"=?\s*({_NUMBER})\s*(?:(%)|/\s*({_NUMBER}))?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _PLAIN = re.compile(r"[-+0-9.eE]*")
-MAX_COUNT = 10**15
 # Every later edit looks through the drafts, and nobody finishes more than this by hand.
 MAX_DRAFTS = 5000
 LEAK_LABEL = "Other causes (leak)"

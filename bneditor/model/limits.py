@@ -10,6 +10,8 @@ MAX_NETWORK_CELLS = 2**26
 MAX_VARIABLES = 100_000
 # Only single-state parents get this far within the cell limit; numpy has at most 64 axes.
 MAX_PARENTS = 30
+# Of a count, a prior or a weight. Past this, floating point no longer counts single cases.
+MAX_COUNT = 1e15
 
 
 def check_table_size(name: str, shape: Sequence[int], line: int | None = None) -> None:

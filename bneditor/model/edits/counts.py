@@ -5,12 +5,10 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, frozen
 from ..errors import ModelError
+from ..limits import MAX_COUNT
 from ..network import Network
 from ..node import Counts, Node
 from .tables import set_rows, set_table
-
-# Past this, a count swallows the cases that are added to it.
-LARGEST_COUNT = 1e15
 
 
 def set_counts(
@@ -59,6 +57,6 @@ def _checked(node: Node, given: ArrayLike) -> Floats:
     numbers = frozen(given)
     if numbers.shape != (len(node.states),):
         raise ModelError(f"a row of {node.name} needs {len(node.states)} counts")
-    if not (numbers.min() >= 0 and numbers.max() <= LARGEST_COUNT):
-        raise ModelError(f"a count must be a number from 0 to {LARGEST_COUNT:g}")
+    if not (numbers.min() >= 0 and numbers.max() <= MAX_COUNT):
+        raise ModelError(f"a count must be a number from 0 to {MAX_COUNT:g}")
     return numbers
