@@ -14,7 +14,7 @@ import numpy as np
 
 from .layout.sizes import node_size
 from .model import LossWarning, ModelError, Network, NetworkBuilder, NodeStyle, NoisyMax, edits
-from .model.arguments import checked
+from .model.arguments import check_whole, checked
 from .model.arrays import Floats
 from .model.limits import check_network_size, check_table_size
 from .model.node import PlateCopy
@@ -68,7 +68,7 @@ def diagnosis_network(
     states = _states(states, "a disease")
     if len(states) != 2:
         raise ModelError(f"a noisy-OR needs two states, absent and present, not {len(states)}")
-    _check_number(causes, "the number of causes")
+    check_whole(causes, 1, "the number of causes", ModelError)
     # Every disease needs a symptom.
     causes = min(max(causes, -(-len(above) // len(below))), len(above))
     check_table_size("a symptom", [2] * (causes + 1))
@@ -130,7 +130,7 @@ def _sequence(
     title: str, length: int, order: int, chain: _Variable, seen: _Variable | None
 ) -> Network:
     """The steps up to the first that has all its parents are built, and the plate is grown."""
-    _check_number(length, "the length")
+    check_whole(length, 1, "the length", ModelError)
     if order not in (1, 2):
         raise ModelError(f"the order must be 1 or 2, not {order!r}")
     if not chain[0] or (seen and not seen[0]):
@@ -163,16 +163,11 @@ def _add_copy(builder: NetworkBuilder, variable: _Variable, step: int, tie: str 
     return copy_name(copy)
 
 
-def _check_number(number: int, what: str) -> None:
-    if not hasattr(number, "__index__") or number < 1:
-        raise ModelError(f"{what} must be a whole number from 1 up, not {number!r}")
-
-
 def _names(given: int | Sequence[str], stem: str, what: str) -> list[str]:
     if isinstance(given, str):
         raise ModelError(f"the {what} must be a number or a list of names, not one text")
     count = len(given) if isinstance(given, Sequence) else given
-    _check_number(count, f"the number of {what}")
+    check_whole(count, 1, f"the number of {what}", ModelError)
     check_network_size(count, 0)
     return list(given) if isinstance(given, Sequence) else [f"{stem}{n + 1}" for n in range(count)]
 
@@ -181,9 +176,9 @@ def _states(given: States, owner: str) -> tuple[str, ...]:
     if isinstance(given, str):
         raise ModelError(f"the states of {owner} must be a number or a list, not one text")
     if isinstance(given, Sequence):
-        _check_number(len(given), f"the number of states of {owner}")
+        check_whole(len(given), 1, f"the number of states of {owner}", ModelError)
         return tuple(given)
-    _check_number(given, f"the number of states of {owner}")
+    check_whole(given, 1, f"the number of states of {owner}", ModelError)
     check_table_size(owner, [given])
     return tuple(map(str, range(given)))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 
 from ..model import BNError, Evidence, Network, TooLargeError
-from ..model.arguments import checked
+from ..model.arguments import check_whole, checked
 from ..model.arrays import Floats, frozen
 from ..model.progress import Progress, silent
 from .answers import Answer, Explanation, JointPosterior
@@ -16,11 +16,6 @@ from .joint import joint_posterior, most_probable_states
 from .weighting import Estimate, estimate
 
 DEFAULT_SAMPLES = 100_000
-
-
-def check_whole(number: int, least: int, what: str) -> None:
-    if not hasattr(number, "__index__") or number < least:
-        raise BNError(f"{what} must be a whole number from {least} up, not {number!r}")
 
 
 class Engine:

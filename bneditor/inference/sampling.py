@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..model import BNError, Evidence, Network, TooLargeError
+from ..model.arguments import check_whole
 from ..model.arrays import Floats
 from ..model.progress import Progress, Step, silent
 from .arithmetic import LOGARITHMS
 from .conflicts import conflict_error, contradicts
-from .engine import Engine, check_whole, solver_of
+from .engine import Engine, solver_of
 from .exact import DEFAULT_MEMORY_BUDGET, Solver, ZeroProbability
 from .factors import Findings, Part
 from .weighting import CODES_AT_ONCE, ForwardSampler, scaled_rows, thresholds

@@ -12,11 +12,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..model import BNError, Evidence
-from ..model.arguments import checked
+from ..model.arguments import check_whole, checked
 from ..model.arrays import Floats
 from ..model.evidence import resolve_state
 from ..model.progress import Progress, Step, silent
-from .engine import Engine, check_whole, solver_of
+from .engine import Engine, solver_of
 from .exact import Solver
 from .explanation import with_state
 from .factors import Findings

@@ -8,7 +8,7 @@ from functools import cache, wraps
 from types import NoneType, UnionType
 from typing import Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from .errors import ArgumentError
+from .errors import ArgumentError, BNError
 from .wording import quoted
 
 _P = ParamSpec("_P")
@@ -50,6 +50,11 @@ def check_fields(options: object) -> None:
     """The same for a dataclass, from its `__post_init__`."""
     kind: Any = type(options)
     _check(kind, vars(options))
+
+
+def check_whole(number: int, least: int, what: str, error: type[BNError] = BNError) -> None:
+    if not hasattr(number, "__index__") or number < least:
+        raise error(f"{what} must be a whole number from {least} up, not {number!r}")
 
 
 def _check(owner: Any, given: Mapping[str, object]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..arguments import check_whole
 from ..definitions import NoisyMax
 from ..diagram import PLAIN, NodeStyle, Point
 from ..errors import LossWarning, ModelError
@@ -23,8 +24,7 @@ ROOM_PER_STATE = 20.0
 
 
 def check_count(count: int) -> None:
-    if not hasattr(count, "__index__") or count < 1:
-        raise ModelError(f"a plate's count must be a whole number from 1 up, not {count!r}")
+    check_whole(count, 1, "a plate's count", ModelError)
 
 
 def set_plate_count(network: Network, index: str, count: int) -> Network:
