@@ -11,8 +11,7 @@ import numpy as np
 from ..model.arguments import check_fields
 from ..model.arrays import Floats
 from ..model.errors import ArgumentError, DataError
-from ..model.wording import listed, quoted
-from .numbers import number_text
+from ..model.wording import listed, number_text, quoted
 
 METHODS = ("frequency", "width", "mdl", "none")
 MAX_BINS = 1000

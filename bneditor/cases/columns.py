@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..model.arrays import Flags, Floats
-from .numbers import NumberStyle, number_text, parse_numbers
+from ..model.wording import number_text
+from .numbers import NumberStyle, parse_numbers
 
 Codes: TypeAlias = NDArray[np.integer[Any]]
 Rows: TypeAlias = slice | Codes | Flags

@@ -76,8 +76,3 @@ def parse_number(text: str, mark: str = ".") -> float:
 def is_code(text: str, number: float) -> bool:
     """Whether digits are a label, whose leading zeros or length a number would not keep."""
     return _CODE.match(text) is not None or (abs(number) >= 2**53 and text.isdigit())
-
-
-def number_text(number: float) -> str:
-    """The shortest text that gives the number back, with no `.0`."""
-    return repr(float(number) + 0.0).removesuffix(".0")

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import count, pairwise
 
 from ..model import Deterministic
+from ..model.wording import number_text
 from .names import identifier
-from .numbers import Speller, edges_of, intervals, nested, number, pixels, short
+from .numbers import Speller, edges_of, intervals, nested, number, pixels
 from .scanner import is_one_value, prose
 from .sheet import STORED_FINDINGS, Annotated, Entry, Sheet
 
@@ -120,7 +121,7 @@ def _node(sheet: Sheet, entry: Entry, speller: Speller) -> Iterator[str]:
 
 def _levels(bounds: Sequence[tuple[float, float]] | None) -> list[str]:
     points = [low for low, _ in bounds] if bounds and all(a == b for a, b in bounds) else []
-    return [short(level).replace("inf", "INFINITY") for level in edges_of(bounds) or points]
+    return [number_text(level).replace("inf", "INFINITY") for level in edges_of(bounds) or points]
 
 
 def _annotations(

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..model import FileError, ModelError
 from ..model.arrays import Floats
+from ..model.wording import number_text
 from .format import Format
 from .names import IDENTIFIER, PRINTABLE, Naming
 from .numbers import (
@@ -24,7 +25,6 @@ from .numbers import (
     parents_reversed,
     pixels,
     point,
-    short,
     without_brackets,
 )
 from .scanner import (
@@ -212,7 +212,7 @@ def lines(sheet: Sheet) -> Iterator[str]:
             yield f"  position = ({x} {y * upward});"
         edges = edges_of(entry.bounds)
         if edges and not sheet.portable and "subtype" not in dict(entry.properties):
-            values = " ".join(map(short, edges)).replace("inf", "infinity")
+            values = " ".join(map(number_text, edges)).replace("inf", "infinity")
             yield f"  subtype = interval;\n  state_values = ({values});"
         yield from _annotations(entry, sheet.portable)
         yield "}"

@@ -193,11 +193,6 @@ def point(text: str) -> Point | None:
     return None if x is None or y is None or not math.isfinite(x + y) else (x, y)
 
 
-def short(value: float) -> str:
-    """The shortest text that reads back as the same number, without a needless `.0`."""
-    return repr(float(value) + 0.0).removesuffix(".0")
-
-
 def pixels(position: Point) -> tuple[int, int]:
     """For formats whose coordinates are 32-bit integers."""
     x, y = (round(max(-1e9, min(1e9, value))) for value in position)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
-from .numbers import point, short
+from ..model.wording import number_text
+from .numbers import point
 from .sheet import Annotated, Entry, Sheet
 
 # `description` is pyAgrum's word for a label, and `detailed` AIspace's for a network's notes.
@@ -42,7 +43,8 @@ def property_texts(holder: Annotated, spell: Callable[[str], str]) -> Iterator[s
     """`spell` writes free text as a value."""
     if isinstance(holder, Entry):
         if holder.position:
-            yield f"position = ({short(holder.position[0])}, {short(holder.position[1])})"
+            x, y = map(number_text, holder.position)
+            yield f"position = ({x}, {y})"
         if holder.label:
             yield f"label = {spell(holder.label)}"
         if holder.colour:

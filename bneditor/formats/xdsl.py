@@ -9,6 +9,7 @@ import numpy as np
 from ..model import ModelError, NoisyMax
 from ..model.arrays import Floats
 from ..model.validation import check_noisy_max
+from ..model.wording import number_text
 from .format import Format
 from .markup import (
     Element,
@@ -23,14 +24,7 @@ from .markup import (
     parse_xml,
 )
 from .names import IDENTIFIER, Naming
-from .numbers import (
-    child_fastest,
-    deterministic,
-    exactly,
-    first_parent_fastest,
-    intervals,
-    short,
-)
+from .numbers import child_fastest, deterministic, exactly, first_parent_fastest, intervals
 from .scanner import limit_declarations
 from .sheet import Annotated, Entry, Fill, Sheet, refuse_kind
 from .xdsl_drawing import other_attributes, read_drawing
@@ -157,7 +151,7 @@ def _read_numeric_states(entry: Entry, parts: Mapping[str, list[Any]]) -> None:
     numbers = exactly(edges or values, (count,), f"the values of {entry.name}", entry.line).tolist()
     entry.bounds = intervals(numbers) if edges else tuple((value, value) for value in numbers)
     entry.states = tuple(
-        state or (short(low) if low == high else f"{short(low)} to {short(high)}")
+        state or (number_text(low) if low == high else f"{number_text(low)} to {number_text(high)}")
         for state, (low, high) in zip(entry.states, entry.bounds, strict=True)
     )
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..model import Deterministic, NoisyMax
+from ..model.wording import number_text
 from .markup import DECLARATION, escaped
-from .numbers import Speller, edges_of, resulting_states, short
+from .numbers import Speller, edges_of, resulting_states
 from .sheet import Annotated, Entry, Sheet
 from .xdsl_drawing_writing import attributes_text, drawing_lines
 from .xdsl_kept import NUMERIC_STATES, network_id
@@ -80,9 +81,9 @@ def _noisy_max(entry: Entry, noisy: NoisyMax, speller: Speller) -> dict[str, str
 
 def _numeric_states(bounds: tuple[tuple[float, float], ...]) -> Iterator[str]:
     if edges := edges_of(bounds):
-        yield f"      <intervals>{' '.join(map(short, edges))}</intervals>"
+        yield f"      <intervals>{' '.join(map(number_text, edges))}</intervals>"
     elif all(low == high for low, high in bounds):
-        yield f"      <pointvalues>{' '.join(short(low) for low, _ in bounds)}</pointvalues>"
+        yield f"      <pointvalues>{' '.join(number_text(low) for low, _ in bounds)}</pointvalues>"
 
 
 def _costs(entries: list[Entry]) -> Iterator[str]:

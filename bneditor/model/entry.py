@@ -17,7 +17,7 @@ from .limits import MAX_COUNT
 from .network import Network
 from .node import Node
 from .validation import ROUNDING, ROW_TOLERANCE
-from .wording import quoted
+from .wording import number_text, quoted
 
 Row: TypeAlias = tuple[float, ...]
 # By node id and the number of one of its `stated_rows`.
@@ -94,7 +94,7 @@ def parse_amount(text: str, what: str = "count") -> float:
 def exact_text(value: float, *, percent: bool = False) -> str:
     """The shortest text that is read back as the same number."""
     if not percent:
-        return repr(float(value)).removesuffix(".0")
+        return number_text(value)
     scaled = Decimal(repr(float(value))).scaleb(2).normalize()
     return f"{scaled:f}%" if scaled.adjusted() > -10 else f"{scaled:e}%"
 

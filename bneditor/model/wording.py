@@ -1,4 +1,4 @@
-"""Pieces that messages share."""
+"""Pieces of text that messages, labels and files share."""
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
@@ -40,3 +40,8 @@ def row_place(child: str, parents: Sequence[tuple[str, Sequence[str]]], row: int
     if not parents:
         return f"the table of {child}"
     return f"the row of {child} for {row_label(parents, row)}"
+
+
+def number_text(number: float) -> str:
+    """The shortest text that gives the number back, with no `.0`."""
+    return repr(float(number) + 0.0).removesuffix(".0")

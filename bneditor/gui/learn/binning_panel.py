@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ...cases import Binning
 from ...cases.binning import MAX_BINS
-from ...cases.numbers import number_text, parse_number
+from ...cases.numbers import parse_number
 from ...cases.preview import ColumnMatch
-from ...model.wording import quoted
+from ...model.wording import number_text, quoted
 from ..widgets import button, column, label, named, row, tooltip
 from .fields import Choice, ClassChoice, amount, whole
 from .plots import Histogram
