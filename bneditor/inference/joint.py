@@ -7,7 +7,7 @@ import numpy as np
 
 from ..model import TooLargeError
 from ..model.arrays import Floats
-from ..model.limits import MAX_PARENTS, MAX_TABLE_CELLS
+from ..model.limits import MAX_PARENTS, check_cells
 from ..model.wording import counted
 from .arithmetic import LOGARITHMS, MAXIMA, PLAIN, TRUSTED, Arithmetic
 from .exact import Solver, ZeroProbability, check_budget, log_evidence
@@ -41,9 +41,7 @@ def joint_posterior(
 
 def _check_joint_size(shape: Sequence[int]) -> None:
     subject = f"the joint table of {counted(len(shape), 'variable')}"
-    if (cells := math.prod(shape)) > MAX_TABLE_CELLS:
-        size = f"{cells:,}" if cells < 10**18 else f"about 10^{math.log10(cells):.0f}"
-        raise TooLargeError(f"{subject} would have {size} cells; the limit is {MAX_TABLE_CELLS:,}")
+    check_cells(subject, shape)
     if len(shape) > MAX_PARENTS:
         raise TooLargeError(f"{subject} has too many axes; the limit is {MAX_PARENTS}")
 

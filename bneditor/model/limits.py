@@ -14,14 +14,16 @@ MAX_PARENTS = 30
 MAX_COUNT = 1e15
 
 
-def check_table_size(name: str, shape: Sequence[int], line: int | None = None) -> None:
-    cells = math.prod(shape)
-    if cells > MAX_TABLE_CELLS:
+def check_cells(subject: str, shape: Sequence[int], line: int | None = None) -> None:
+    if (cells := math.prod(shape)) > MAX_TABLE_CELLS:
         size = f"{cells:,}" if cells < 10**18 else f"about 10^{math.log10(cells):.0f}"
         raise TooLargeError(
-            f"the table of {name} would have {size} cells; the limit is {MAX_TABLE_CELLS:,}",
-            line=line,
+            f"{subject} would have {size} cells; the limit is {MAX_TABLE_CELLS:,}", line=line
         )
+
+
+def check_table_size(name: str, shape: Sequence[int], line: int | None = None) -> None:
+    check_cells(f"the table of {name}", shape, line)
     if len(shape) - 1 > MAX_PARENTS:
         raise TooLargeError(
             f"{name} would have {len(shape) - 1} parents; the limit is {MAX_PARENTS}", line=line
