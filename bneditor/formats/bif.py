@@ -8,11 +8,11 @@ from ..model.arrays import Floats
 from ..model.wording import counted
 from .format import Format
 from .names import IDENTIFIER, Naming, identifier
-from .numbers import Speller
 from .properties import property_texts, read_property
 from .rows import Rows, phrases, row_labels, words
 from .scanner import Scanner, limit_declarations, printable, without_comments
 from .sheet import Annotated, Entry, Sheet, refuse_kind
+from .speller import Speller
 
 _STRING = r'"[^"\n]*+"'
 # An address such as http://... in a bare property is no comment.

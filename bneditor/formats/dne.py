@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..model import Caption, FileError, Likelihood, ModelError, TooLargeError
+from .bounds import intervals
 from .dne_tables import functable, index_in, probs
 from .dne_writing import CAPTION_KIND, COLOUR_SET, holds_property, level_words, lines
 from .format import Format
 from .names import Naming
-from .numbers import intervals, number, point
+from .numbers import number, point
 from .scanner import STRING, Scanner, items, limit_declarations, unquote, without_comments
 from .sheet import Annotated, Entry, Fill, Sheet, is_ours, refuse_kind
 

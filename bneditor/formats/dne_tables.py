@@ -10,7 +10,8 @@ import numpy as np
 from ..model import Deterministic, ModelError
 from ..model.arrays import Floats
 from ..model.wording import counted
-from .numbers import child_fastest, deterministic, exactly, lines_of_rows, number, without_brackets
+from .fills import child_fastest, deterministic
+from .numbers import exactly, lines_of_rows, number, without_brackets
 from .scanner import items
 from .sheet import Entry, Fill, Sheet
 

@@ -7,10 +7,12 @@ from itertools import count, pairwise
 
 from ..model import Deterministic
 from ..model.wording import number_text
+from .bounds import edges_of, intervals
 from .names import identifier
-from .numbers import Speller, edges_of, intervals, nested, number, pixels
+from .numbers import number, pixels
 from .scanner import is_one_value, prose
 from .sheet import STORED_FINDINGS, Annotated, Entry, Sheet
+from .speller import Speller, nested
 
 CAPTION_KIND = "CONSTANT"
 # Netica colours sets of nodes, so we make a set for each colour.

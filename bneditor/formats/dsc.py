@@ -8,7 +8,7 @@ from ..model.arrays import Floats
 from ..model.wording import counted
 from .format import Format
 from .names import IDENTIFIER, PRINTABLE, Naming
-from .numbers import Speller, pixels, point
+from .numbers import pixels, point
 from .rows import Rows, row_labels, words
 from .scanner import (
     STRING,
@@ -22,6 +22,7 @@ from .scanner import (
     without_comments,
 )
 from .sheet import OURS, Annotated, Entry, Sheet, refuse_kind
+from .speller import Speller
 
 _KINDS = "belief|diagnostic|trouble"
 # The property that keeps the first word of MSBN's own files, whose positions are in twips.

@@ -13,20 +13,11 @@ import numpy as np
 from ..model import FileError, ModelError
 from ..model.arrays import Floats
 from ..model.wording import number_text
+from .bounds import edges_of, intervals
+from .fills import child_fastest, parents_reversed
 from .format import Format
 from .names import IDENTIFIER, PRINTABLE, Naming
-from .numbers import (
-    Speller,
-    child_fastest,
-    edges_of,
-    intervals,
-    nested,
-    number,
-    parents_reversed,
-    pixels,
-    point,
-    without_brackets,
-)
+from .numbers import number, pixels, point, without_brackets
 from .scanner import (
     Scanner,
     is_one_value,
@@ -38,6 +29,7 @@ from .scanner import (
     without_comments,
 )
 from .sheet import Annotated, Entry, Sheet, refuse_kind
+from .speller import Speller, nested
 
 # Each attribute's text and line.
 Attributes: TypeAlias = dict[str, tuple[str, int]]

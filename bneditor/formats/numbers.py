@@ -1,23 +1,20 @@
-"""Numbers to and from text, exactly and in bulk."""
+"""Numbers and points from text, exactly and in bulk."""
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise
+from collections.abc import Iterator
+from itertools import chain, islice
 
 import numpy as np
 
-from ..model import Deterministic, ModelError
+from ..model import ModelError
 from ..model.arrays import Floats
 from ..model.diagram import Point
 from ..model.validation import LineOfRow
 from ..model.wording import counted, quoted
-from .sheet import Entry, Fill
 
 # Text is split a piece at a time, since a list of words is many times the size of its numbers.
 _PIECE = 2**20
-# Likewise, this many numbers are spelled at a time, and about as many remembered.
-_BATCH = 2**18
 _SAMPLE = 200
 _FEW_LETTERS = 600
 _SPACE = re.compile(r"\s")
@@ -108,82 +105,8 @@ def exactly(text: str, counts: tuple[int, ...], place: str, line: int | None) ->
     return values
 
 
-def child_fastest(text: str, line: int | None) -> Fill:
-    """A flat table in our own order: the first parent slowest, and the child fastest."""
-
-    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
-        entry.line_of_row = lines_of_rows(text, shape[-1], line)
-        return exactly(text, (math.prod(shape),), f"the table of {entry.name}", line).reshape(shape)
-
-    return fill
-
-
-def child_slowest(text: str, line: int | None) -> Fill:
-    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
-        values = exactly(text, (math.prod(shape),), f"the table of {entry.name}", line)
-        return values.reshape(shape[-1], -1).T.reshape(shape)
-
-    return fill
-
-
-def first_parent_fastest(text: str, line: int | None) -> Fill:
-    """The child fastest, as usual, but the parents the other way round."""
-
-    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
-        values = exactly(text, (math.prod(shape),), f"the table of {entry.name}", line)
-        return parents_reversed(values, shape)
-
-    return fill
-
-
-def parents_reversed(values: Floats, shape: tuple[int, ...]) -> Floats:
-    *parents, child = range(len(shape))
-    axes = (*reversed(parents), child)
-    return values.reshape([shape[axis] for axis in axes]).transpose(axes)
-
-
 def without_brackets(text: str) -> str:
     return text.replace("(", " ").replace(")", " ").replace(",", " ")
-
-
-def deterministic(
-    results: Sequence[str], index_of: Callable[[str], int | None], line: int | None
-) -> Fill:
-    """A table that is given as the resulting state of each row."""
-
-    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
-        rows = math.prod(shape[:-1])
-        if len(results) != rows:
-            given = counted(len(results), "resulting state")
-            raise ModelError(f"{entry.name} has {given}, but needs {rows:,}", line=line)
-        indices = {word: index_of(word) for word in dict.fromkeys(results)}
-        for word, index in indices.items():
-            if index is None:
-                raise ModelError(
-                    f"{entry.name} has no state {quoted(word)} to result in", line=line
-                )
-        table = np.zeros((rows, shape[-1]))
-        table[np.arange(rows), np.array([indices[word] for word in results])] = 1
-        entry.definition = Deterministic()
-        return table.reshape(shape)
-
-    return fill
-
-
-def resulting_states(entry: Entry) -> list[str]:
-    return [entry.states[index] for index in entry.table.argmax(axis=-1).ravel().tolist()]
-
-
-def edges_of(bounds: Sequence[tuple[float, float]] | None) -> list[float] | None:
-    """The n + 1 edges of n intervals, if each begins where the one before it ends."""
-    if not bounds or all(low == high for low, high in bounds):
-        return None
-    joined = all(before[1] == after[0] for before, after in pairwise(bounds))
-    return [bounds[0][0], *(high for _, high in bounds)] if joined else None
-
-
-def intervals(edges: Sequence[float]) -> tuple[tuple[float, float], ...]:
-    return tuple((min(pair), max(pair)) for pair in pairwise(edges))
 
 
 def point(text: str) -> Point | None:
@@ -197,43 +120,3 @@ def pixels(position: Point) -> tuple[int, int]:
     """For formats whose coordinates are 32-bit integers."""
     x, y = (round(max(-1e9, min(1e9, value))) for value in position)
     return x, y
-
-
-class Speller(dict[float, str]):
-    """Writes the tables of one file, formatting each distinct number once."""
-
-    def __missing__(self, value: float) -> str:
-        text = self[value] = repr(value + 0.0)
-        return text
-
-    def rows(self, table: Floats, separator: str = " ") -> Iterator[str]:
-        if table.size < _SAMPLE:
-            return self._each_row(table, separator)
-        rows = table.reshape(-1, table.shape[-1])
-        step = max(1, _BATCH // rows.shape[1])
-        batches = (rows[start : start + step] for start in range(0, len(rows), step))
-        return chain.from_iterable(self._many_rows(batch, separator) for batch in batches)
-
-    def _many_rows(self, table: Floats, separator: str) -> Iterator[str]:
-        if len(self) > _BATCH:
-            self.clear()
-        # Large tables repeat whole rows too, which are told apart by their bytes.
-        rows = table.ravel().view(f"V{table.itemsize * table.shape[-1]}").tolist()
-        distinct = dict.fromkeys(rows)
-        once = np.frombuffer(b"".join(distinct)).reshape(len(distinct), -1)
-        texts = dict(zip(distinct, self._each_row(once, separator), strict=True))
-        return map(texts.__getitem__, rows)
-
-    def _each_row(self, table: Floats, separator: str) -> Iterator[str]:
-        words = map(self.__getitem__, table.ravel().tolist())
-        return map(separator.join, zip(*[words] * table.shape[-1], strict=False))
-
-
-def nested(rows: Iterable[str], sizes: Sequence[int]) -> Iterator[str]:
-    """Rows in parentheses, and in a further pair for each of the axes that they run through."""
-    blocks = [math.prod(sizes[axis:]) for axis in range(len(sizes) + 1)]
-    opened = len(blocks)
-    for done, row in enumerate(rows, 1):
-        closed = sum(done % block == 0 for block in blocks)
-        yield ("(" * opened).rjust(len(blocks)) + row + ")" * closed
-        opened = closed

@@ -10,7 +10,8 @@ import numpy as np
 from ..model import FileError, ModelError, UnknownNameError
 from ..model.arrays import Floats
 from ..model.wording import counted, listed, quoted, row_place
-from .numbers import child_slowest, exactly, floats
+from .fills import child_slowest
+from .numbers import exactly, floats
 from .sheet import Entry, Sheet
 
 _WORD = re.compile(r'"([^"\n]*+)"|([^\s,"]++)')

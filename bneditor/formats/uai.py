@@ -7,10 +7,11 @@ from functools import cache
 
 from ..model import FileError, ModelError, TooLargeError
 from ..model.limits import MAX_PARENTS, check_network_size, check_table_size
+from .fills import child_fastest, first_parent_fastest
 from .format import Format
-from .numbers import Speller, child_fastest, first_parent_fastest
 from .scanner import Scanner
 from .sheet import Entry, Sheet
+from .speller import Speller
 
 # States cost nothing to declare here, but each needs a name in memory.
 MAX_STATES = 1_000_000

@@ -4,8 +4,9 @@ import re
 from typing import Any
 
 from ..model import FileError
+from .fills import first_parent_fastest
 from .markup import Element, attribute, children, descendants, first_text, line_of, only, texts
-from .numbers import first_parent_fastest, number, point
+from .numbers import number, point
 from .sheet import Entry, Sheet, refuse_kind
 
 _UNKEPT = {"explanation": "UnBBayes' explanations", "level": "UnBBayes' hierarchy of nodes"}

@@ -10,6 +10,8 @@ from ..model import ModelError, NoisyMax
 from ..model.arrays import Floats
 from ..model.validation import check_noisy_max
 from ..model.wording import number_text
+from .bounds import intervals
+from .fills import child_fastest, deterministic, first_parent_fastest
 from .format import Format
 from .markup import (
     Element,
@@ -24,7 +26,7 @@ from .markup import (
     parse_xml,
 )
 from .names import IDENTIFIER, Naming
-from .numbers import child_fastest, deterministic, exactly, first_parent_fastest, intervals
+from .numbers import exactly
 from .scanner import limit_declarations
 from .sheet import Annotated, Entry, Fill, Sheet, refuse_kind
 from .xdsl_drawing import other_attributes, read_drawing

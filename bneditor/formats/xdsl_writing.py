@@ -6,9 +6,11 @@ import numpy as np
 
 from ..model import Deterministic, NoisyMax
 from ..model.wording import number_text
+from .bounds import edges_of
+from .fills import resulting_states
 from .markup import DECLARATION, escaped
-from .numbers import Speller, edges_of, resulting_states
 from .sheet import Annotated, Entry, Sheet
+from .speller import Speller
 from .xdsl_drawing_writing import attributes_text, drawing_lines
 from .xdsl_kept import NUMERIC_STATES, network_id
 

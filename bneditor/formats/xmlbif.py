@@ -7,6 +7,7 @@ from typing import Any
 
 from ..model.arrays import Floats
 from . import unbbayes
+from .fills import child_fastest, child_slowest
 from .format import Format
 from .markup import (
     DECLARATION,
@@ -26,11 +27,11 @@ from .markup import (
     texts,
 )
 from .names import Naming
-from .numbers import Speller, child_fastest, child_slowest
 from .properties import property_texts, read_property
 from .rows import Rows
 from .scanner import limit_declarations
 from .sheet import UNNAMED, Annotated, Entry, Fill, Sheet, refuse_kind
+from .speller import Speller
 
 _VARIABLE_PARTS = {"name", "type", "outcome", "value", "property"}
 _CHANCE = {"", "nature", "chance", "discrete"}

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bneditor.formats import numbers, read, reading, saving, write
+from bneditor.formats import numbers, read, reading, saving, speller, write
 from bneditor.formats.registry import FORMATS, format_for
 from bneditor.formats.saving import prepare
 from bneditor.model import (
@@ -60,7 +60,7 @@ def test_every_feature_comes_back(key, portable, load):
 @pytest.mark.parametrize("key", FORMATS)
 def test_large_tables_come_back_in_pieces(key, distinct, load, monkeypatch):
     monkeypatch.setattr(numbers, "_PIECE", 5000)
-    monkeypatch.setattr(numbers, "_BATCH", 500)
+    monkeypatch.setattr(speller, "_BATCH", 500)
     rng, states = np.random.default_rng(0), [f"s{i}" for i in range(30)]
     rows = rng.dirichlet([1, 1, 1], distinct)[rng.integers(distinct, size=900)]
     root = (states, [], np.full(30, 1 / 30))

@@ -1,0 +1,74 @@
+"""The orders in which files list a table, each as a `Fill` that waits for the table's shape."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ..model import Deterministic, ModelError
+from ..model.arrays import Floats
+from ..model.wording import counted, quoted
+from .numbers import exactly, lines_of_rows
+from .sheet import Entry, Fill
+
+
+def child_fastest(text: str, line: int | None) -> Fill:
+    """A flat table in our own order: the first parent slowest, and the child fastest."""
+
+    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
+        entry.line_of_row = lines_of_rows(text, shape[-1], line)
+        return exactly(text, (math.prod(shape),), f"the table of {entry.name}", line).reshape(shape)
+
+    return fill
+
+
+def child_slowest(text: str, line: int | None) -> Fill:
+    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
+        values = exactly(text, (math.prod(shape),), f"the table of {entry.name}", line)
+        return values.reshape(shape[-1], -1).T.reshape(shape)
+
+    return fill
+
+
+def first_parent_fastest(text: str, line: int | None) -> Fill:
+    """The child fastest, as usual, but the parents the other way round."""
+
+    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
+        values = exactly(text, (math.prod(shape),), f"the table of {entry.name}", line)
+        return parents_reversed(values, shape)
+
+    return fill
+
+
+def parents_reversed(values: Floats, shape: tuple[int, ...]) -> Floats:
+    *parents, child = range(len(shape))
+    axes = (*reversed(parents), child)
+    return values.reshape([shape[axis] for axis in axes]).transpose(axes)
+
+
+def deterministic(
+    results: Sequence[str], index_of: Callable[[str], int | None], line: int | None
+) -> Fill:
+    """A table that is given as the resulting state of each row."""
+
+    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
+        rows = math.prod(shape[:-1])
+        if len(results) != rows:
+            given = counted(len(results), "resulting state")
+            raise ModelError(f"{entry.name} has {given}, but needs {rows:,}", line=line)
+        indices = {word: index_of(word) for word in dict.fromkeys(results)}
+        for word, index in indices.items():
+            if index is None:
+                raise ModelError(
+                    f"{entry.name} has no state {quoted(word)} to result in", line=line
+                )
+        table = np.zeros((rows, shape[-1]))
+        table[np.arange(rows), np.array([indices[word] for word in results])] = 1
+        entry.definition = Deterministic()
+        return table.reshape(shape)
+
+    return fill
+
+
+def resulting_states(entry: Entry) -> list[str]:
+    return [entry.states[index] for index in entry.table.argmax(axis=-1).ravel().tolist()]
