@@ -8,11 +8,10 @@ from typing import Literal, TypeAlias
 from PySide6.QtCore import QObject, Signal
 
 from ..model import BNError, Evidence, Finding, Network, Node
-from ..model.drafts import follow_drafts
+from ..model.drafts import Drafts, describe_drafts, follow_drafts
 from ..model.edits.spreading import spread
 from ..model.edits.structure import averaged_tables
 from ..model.edits.ties import broken_ties
-from ..model.entry import Drafts, describe_drafts
 from ..model.evidence import carry_evidence, checked_evidence, describe_finding
 from ..model.plates import folded_away
 from ..model.warned import collected_warnings

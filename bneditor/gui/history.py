@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from ..model import Network
-from ..model.entry import Drafts
+from ..model.drafts import Drafts
 
 MAX_BYTES = 512 * 2**20
 # What a version costs for each node that it shares: an entry in each of its dictionaries.

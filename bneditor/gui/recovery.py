@@ -18,7 +18,7 @@ from ..files import replacing
 from ..formats import read
 from ..formats.saving import prepare, store
 from ..model import BNError, FileError, Network
-from ..model.entry import Drafts
+from ..model.drafts import Drafts
 from .document import Document, Stamp
 from .jobs import ThreadJob
 

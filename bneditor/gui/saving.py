@@ -6,7 +6,7 @@ from pathlib import Path
 from ..formats.registry import FORMATS, format_for
 from ..formats.saving import prepare, store
 from ..model import BNError
-from ..model.entry import describe_drafts
+from ..model.drafts import describe_drafts
 from ..model.wording import counted
 from . import prompts
 from .opening import model_filters

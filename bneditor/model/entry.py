@@ -1,35 +1,21 @@
-"""Table rows as people type them. A row is a draft until it sums to 1."""
+"""Probabilities and counts as people type them."""
 
-import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias
 
 import numpy as np
 
-from .arrays import Flags, Floats
-from .causes import are_unfilled
-from .definitions import NoisyMax
+from .arrays import Floats
 from .errors import ModelError
 from .limits import MAX_COUNT
-from .network import Network
-from .node import Node
-from .validation import ROUNDING, ROW_TOLERANCE
 from .wording import number_text, quoted
-
-Row: TypeAlias = tuple[float, ...]
-# By node id and the number of one of its `stated_rows`.
-Drafts: TypeAlias = Mapping[int, Mapping[int, Row]]
 
 _NUMBER = r"[-+]?(?:\d{1,30}[.,]?\d{0,60}|[.,]\d{1,60})(?:[eE][-+]?\d{1,3})?"
 _ENTRY = re.compile(rf"=?\s*({_NUMBER})\s*(?:(%)|/\s*({_NUMBER}))?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _PLAIN = re.compile(r"[-+0-9.eE]*")
-# Every later edit looks through the drafts, and nobody finishes more than this by hand.
-MAX_DRAFTS = 5000
-LEAK_LABEL = "Other causes (leak)"
 
 
 def _match(text: str) -> re.Match[str] | None:
@@ -97,47 +83,3 @@ def exact_text(value: float, *, percent: bool = False) -> str:
         return number_text(value)
     scaled = Decimal(repr(float(value))).scaleb(2).normalize()
     return f"{scaled:f}%" if scaled.adjusted() > -10 else f"{scaled:e}%"
-
-
-def row_total(row: Sequence[float]) -> float:
-    return math.fsum(row)
-
-
-def sum_to_one(rows: Floats) -> Flags:
-    complete: Flags = np.abs(rows.sum(axis=1) - 1) <= ROW_TOLERANCE + ROUNDING
-    return complete
-
-
-def stated_rows(node: Node) -> Floats:
-    """The rows that a person states: a noisy-MAX's causes and then its leak, or else the table."""
-    if isinstance(node.definition, NoisyMax):
-        return np.vstack([*node.definition.links, node.definition.leak])
-    return node.rows
-
-
-def unfilled_stated_rows(node: Node) -> Flags:
-    if isinstance(node.definition, NoisyMax):
-        return are_unfilled(node.definition, stated_rows(node))
-    return np.zeros(len(node.rows), bool) if node.unfilled is None else node.unfilled.flatten()
-
-
-def cause_labels(network: Network, node: Node) -> tuple[str, ...]:
-    parents = [network.by_id[key] for key in node.parent_ids]
-    causes = (f"{parent.name} = {state}" for parent in parents for state in parent.states)
-    return (*causes, LEAK_LABEL)
-
-
-def stated_row_label(network: Network, node: Node, row: int) -> str:
-    if isinstance(node.definition, NoisyMax):
-        return cause_labels(network, node)[row]
-    return network.row_label(node.name, row)
-
-
-def describe_drafts(network: Network, drafts: Drafts) -> list[str]:
-    lines = []
-    for node_id, rows in drafts.items():
-        node = network.by_id[node_id]
-        for number, row in sorted(rows.items()):
-            label = stated_row_label(network, node, number)
-            lines.append(f"{node.name}{label and f' ({label})'} sums to {row_total(row):.6g}")
-    return lines

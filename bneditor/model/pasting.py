@@ -9,7 +9,8 @@ import numpy as np
 from . import blocks
 from .arrays import Floats
 from .blocks import Block, Columns, Labels
-from .entry import is_number, parse_percent, parse_probability, plain_probabilities, sum_to_one
+from .drafts import sum_to_one
+from .entry import is_number, parse_percent, parse_probability, plain_probabilities
 from .errors import ModelError
 from .sheets import Cells, ChoiceSheet, Numbers, Sheet
 from .wording import counted, listed, quoted

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from .entry import Drafts, Row, unfilled_stated_rows
+from .drafts import Drafts, Row, unfilled_stated_rows
 from .network import Network
 from .node import Node
 from .sheets import Numbers

@@ -13,7 +13,7 @@ from . import edits
 from .arrays import Flags, Floats
 from .causes import unfilled_cause
 from .definitions import Deterministic, NoisyMax
-from .entry import (
+from .drafts import (
     MAX_DRAFTS,
     Drafts,
     Row,

@@ -1,8 +1,7 @@
 import pytest
 
 from bneditor.model import edits
-from bneditor.model.drafts import follow_drafts
-from bneditor.model.entry import describe_drafts
+from bneditor.model.drafts import describe_drafts, follow_drafts
 from bneditor.model.kinds import with_kind
 from tests.networks import lopsided
 

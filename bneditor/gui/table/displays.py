@@ -7,8 +7,9 @@ import numpy as np
 
 from ...analysis.dirichlet import credible_intervals
 from ...model.arrays import Floats
+from ...model.drafts import row_total
 from ...model.edits.counts import row_counts
-from ...model.entry import exact_text, parse_amount, parse_percent, parse_probability, row_total
+from ...model.entry import exact_text, parse_amount, parse_percent, parse_probability
 from ...model.pasting import Parse
 from ...model.sheets import Sheet
 from .. import numbers

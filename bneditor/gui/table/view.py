@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 
 from ...model import BNError, filling
-from ...model.entry import row_total
+from ...model.drafts import row_total
 from ...model.kinds import case_count
 from ...model.sheets import Cells, ChoiceSheet, Outcome, Sheet
 from ...model.wording import quoted

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...model import Network, Node
-from ...model.entry import row_total
+from ...model.drafts import row_total
 from ...model.kinds import Kind, case_count, kind_of
 from ...model.pasting import Paste
 from ...model.problems import Problem

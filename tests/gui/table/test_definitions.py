@@ -8,7 +8,7 @@ from bneditor.formats import read, write
 from bneditor.gui.table.interpolation import InterpolationDialog
 from bneditor.gui.table.kind_row import KindRow
 from bneditor.model import Deterministic, NoisyMax, edits
-from bneditor.model.entry import describe_drafts
+from bneditor.model.drafts import describe_drafts
 from tests.gui.driving import LEFT, PLAIN, click_button
 
 
