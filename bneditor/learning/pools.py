@@ -35,8 +35,8 @@ class Pool:
         return Counts(self.start.cases + self.gathered(counts), self.start.prior)
 
 
-def tie_groups(network: Network) -> list[list[int]]:
-    """The positions of the variables that share each table."""
+def table_members(network: Network) -> list[list[int]]:
+    """For each table, tied or not, the positions of the variables that have it."""
     groups: dict[str | int, list[int]] = {}
     for index, node in enumerate(network.nodes):
         groups.setdefault(index if node.tie is None else node.tie, []).append(index)
@@ -52,7 +52,7 @@ def pools_of(
     seen = [name for name, is_seen in zip(network.names, observed, strict=True) if is_seen]
     reached = ancestors(network, *seen).union(seen)
     pools, unreached = [], []
-    for members in tie_groups(network):
+    for members in table_members(network):
         names = [network.names[member] for member in members]
         if not kept.isdisjoint(names):
             continue

@@ -18,7 +18,7 @@ from .estimators import log_probability
 from .expectation import Expectation
 from .notes import cases_text, issue
 from .options import SCORES, Estimation, check_sample_size
-from .pools import Pool, all_tables, pools_of, tie_groups
+from .pools import Pool, all_tables, pools_of, table_members
 from .samples import generator, samples_of
 
 
@@ -88,7 +88,7 @@ def graph_score(network: Network, pools: Sequence[Pool], run: Run, criterion: Cr
     """The score of the expected counts, corrected by what the missing values leave open."""
     counts = run.counts if run.expected is None else run.expected
     total = 0.0
-    for group in tie_groups(network):
+    for group in table_members(network):
         pooled: Floats = np.sum([counts[member] for member in group], axis=0)
         total += criterion.of_table(pooled)
     if run.expected is None:
