@@ -23,6 +23,10 @@ _DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space"
 _DECIMALS = {"point": ".", "comma": ","}
 
 
+def add_data_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help="cases: CSV, TSV, Excel or Parquet")
+
+
 def add_case_options(parser: argparse.ArgumentParser, *, binning: bool = True) -> None:
     """`binning` is for commands that can make the variables from the columns."""
     reading = parser.add_argument_group("reading cases").add_argument

@@ -8,9 +8,8 @@ from ...formats import read, write
 from ...formats.registry import FORMATS, format_called, format_for
 from ...model import BNError, FileError, RowSumError
 from ...model.warned import collected_warnings
+from ..entry import REFUSED
 from ..output import print_json, report
-
-REFUSED = 2
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from ...cases import add_unmatched_states, variables_from
 from ...formats import read
 from ...learning import Evaluation, cross_validate, evaluate, learn_parameters, learn_structure
 from ...learning.plots import check_plot_path, write_evaluation_plots
-from ..case_options import add_case_options, binning_from, cases_from, model_for
+from ..case_options import add_case_options, add_data_argument, binning_from, cases_from, model_for
 from ..learning_options import (
     TABLE_FLAGS,
     add_learning_options,
@@ -24,7 +24,7 @@ FOLDS = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help="cases: CSV, TSV, Excel or Parquet")
+    add_data_argument(parser)
     parser.add_argument(
         "--class", dest="target", required=True, metavar="VAR", help="the variable to predict"
     )

@@ -8,7 +8,7 @@ from ...formats.registry import format_for
 from ...learning import Learned, learn_parameters, learn_sequences, learn_structure
 from ...model import BNError, Network
 from ...model.wording import listed
-from ..case_options import add_case_options, binning_from, cases_from, model_for
+from ..case_options import add_case_options, add_data_argument, binning_from, cases_from, model_for
 from ..learning_options import (
     add_learning_options,
     check_learning_options,
@@ -23,7 +23,7 @@ from ..sequence_options import add_sequence_options, check_sequence_options, seq
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help="cases: CSV, TSV, Excel or Parquet")
+    add_data_argument(parser)
     parser.add_argument("-o", "--output", required=True, metavar="OUT", help="the model to write")
     parser.add_argument(
         "--class", dest="target", metavar="VAR", help="for naive-bayes, tan and mdl"

@@ -6,14 +6,14 @@ from collections import Counter
 from ...cases.writing import check_table_path
 from ...formats import read
 from ...learning import predict, write_predictions
-from ..case_options import add_case_options, cases_from, model_for
+from ..case_options import add_case_options, add_data_argument, cases_from, model_for
 from ..output import check_output, print_json, print_table
 from ..progress import progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL")
-    parser.add_argument("data", metavar="DATA", help="cases: CSV, TSV, Excel or Parquet")
+    add_data_argument(parser)
     parser.add_argument(
         "--class", dest="target", required=True, metavar="VAR", help="the variable to predict"
     )

@@ -7,12 +7,12 @@ from ...cases import Cases, preview_cases, variables_from
 from ...cases.preview import ColumnMatch, ValueMatch
 from ...formats import read
 from ...model.wording import counted, listed
-from ..case_options import add_case_options, binning_from, cases_from, model_for
+from ..case_options import add_case_options, add_data_argument, binning_from, cases_from, model_for
 from ..output import print_json, print_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help="a CSV, TSV, Excel or Parquet file")
+    add_data_argument(parser)
     parser.add_argument("--model", help="the model to match; without it, columns become variables")
     parser.add_argument("--class", dest="target", metavar="VAR", help="the class, for MDL binning")
     parser.add_argument("--rows", type=int, default=5, metavar="N", help="how many rows to show")

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from ...formats import read
 from ...learning import score
-from ..case_options import add_case_options, cases_from, model_for
+from ..case_options import add_case_options, add_data_argument, cases_from, model_for
 from ..learning_options import finite, whole
 from ..output import print_json, print_table
 from ..progress import progress_bar
@@ -13,7 +13,7 @@ from ..progress import progress_bar
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL")
-    parser.add_argument("data", metavar="DATA", help="cases: CSV, TSV, Excel or Parquet")
+    add_data_argument(parser)
     parser.add_argument(
         "--ess", type=float, default=1.0, metavar="N", help="BDeu's sample size (default: 1)"
     )
