@@ -19,7 +19,7 @@ from .factors import Findings, Part
 from .weighting import CODES_AT_ONCE, ForwardSampler, scaled_rows, thresholds
 
 MAX_VALUES = 2_000_000_000
-# Rejection sampling is refused if it would have to draw more values than this, some 20 seconds'.
+# Rejection sampling is refused if it would have to draw more values than this.
 MOST_REJECTION_DRAWS = 2_000_000_000
 
 _Codes: TypeAlias = NDArray[np.signedinteger]
