@@ -7,13 +7,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..model.arrays import Flags, Floats
+from ..model.arrays import Codes, Flags, Floats
 from ..model.wording import number_text
 from .numbers import NumberStyle, parse_numbers
 
-Codes: TypeAlias = NDArray[np.integer[Any]]
 Rows: TypeAlias = slice | Codes | Flags
 # The distinct values of some rows, and for each of those rows an index into them.
 Piece: TypeAlias = tuple[Sequence[str], Codes]

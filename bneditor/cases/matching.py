@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..model import Network, Node
-from ..model.arrays import Flags
+from ..model.arrays import Codes, Flags
 from ..model.errors import DataError
 from ..model.wording import listed, quoted, suggestion
-from .columns import Codes, Column
+from .columns import Column
 from .numbers import parse_number
 from .spelling import Spellings
 from .table import Cases, marks_missing, numbers_in, value_refusal, variable_of

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..model.arguments import checked
-from ..model.arrays import Flags, Floats
+from ..model.arrays import Codes, Flags, Floats
 from ..model.errors import ArgumentError, DataError
 from ..model.limits import MAX_COUNT
 from ..model.validation import first_repeated
 from ..model.wording import counted, listed, quoted, suggestion
-from .columns import Codes, Column, Rows, cell_text, column_of
+from .columns import Column, Rows, cell_text, column_of
 from .numbers import NumberStyle
 from .spelling import Spellings
 

@@ -10,12 +10,12 @@ import numpy as np
 
 from ..model import Network, NetworkBuilder
 from ..model.arguments import checked
-from ..model.arrays import Flags, Floats
+from ..model.arrays import Codes, Flags, Floats
 from ..model.errors import BNWarning, DataError
 from ..model.wording import counted, listed, number_text, quoted
 from .binning import Binning, bins_of, frequency_cuts, mdl_cuts, width_cuts
 from .coding import encode
-from .columns import Codes, Column
+from .columns import Column
 from .numbers import is_code, parse_number
 from .spelling import Spellings, composed, folded, natural_order
 from .table import Cases, marks_missing, numbers_in, value_refusal, variable_of

@@ -6,20 +6,18 @@
 import math
 from collections.abc import Iterator
 from copy import copy
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..model import DataError, Network
-from ..model.arrays import Flags, Floats
+from ..model.arrays import Codes, Flags, Floats
 from .arithmetic import LOGARITHMS, PLAIN, TRUSTED, Arithmetic, logarithm
 from .contraction import Contraction
 from .exact import DEFAULT_MEMORY_BUDGET, check_budget
 from .factors import Factors
 from .plan import Plan
-
-Codes: TypeAlias = NDArray[np.integer[Any]]
 
 # A chunk is small enough to stay in the processor's cache where the tensors are few, and large
 # enough to hide the interpreter's time where they are many.

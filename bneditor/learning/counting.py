@@ -8,11 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..model.arrays import Flags, Floats
+from ..model.arrays import Codes, Flags, Floats
 from ..model.graph import topological_order
 from ..model.network import Network
 
-Codes: TypeAlias = NDArray[np.integer[Any]]
 Indices: TypeAlias = NDArray[np.integer[Any]]
 
 

@@ -8,12 +8,12 @@ from ..cases import Binning, Cases, variables_from
 from ..cases.coding import encode
 from ..cases.variables import network_of, propose
 from ..model.arguments import checked
-from ..model.arrays import Floats
+from ..model.arrays import Codes, Floats
 from ..model.errors import BNError, DataError
 from ..model.network import Network
 from ..model.progress import Progress, Step, silent
 from ..model.wording import counted, listed
-from .counting import Codes, Sample
+from .counting import Sample
 from .doubts import unobserved_notes, weight_notes
 from .expectation import Expectation
 from .folds import held_out

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..model.arrays import Floats
+from ..model.arrays import Codes, Floats
 from ..model.errors import DataError
-from .counting import Codes
 from .notes import cases_text
 
 # numpy's limit for drawing without replacement. So many cases split evenly anyway.

@@ -12,13 +12,13 @@ from ..cases.writing import write_csv
 from ..files import PathLike
 from ..inference.batch import CaseEngine
 from ..model.arguments import checked
-from ..model.arrays import ArrayValue, Floats
+from ..model.arrays import ArrayValue, Codes, Floats
 from ..model.edits import unused_name
 from ..model.errors import DataError
 from ..model.network import Network
 from ..model.progress import Progress, Step, silent
 from ..model.wording import counted, listed
-from .counting import Codes, Indices
+from .counting import Indices
 from .doubts import unobserved_notes
 from .notes import issue
 from .samples import class_in

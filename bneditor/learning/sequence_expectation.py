@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..model.arrays import Floats
+from ..model.arrays import Codes, Floats
 from ..model.network import Network
 from ..model.node import Node
 from ..model.plates import Copies, Plate, family_of, places
-from .counting import Codes, Sample, count
+from .counting import Sample, count
 from .estimators import log_probability
 from .expectation import Expectation
 from .forward_backward import forward_backward

@@ -8,10 +8,10 @@ from typing import TypeAlias
 import numpy as np
 
 from ..cases import Cases
-from ..cases.columns import Codes, Column
+from ..cases.columns import Column
 from ..cases.spelling import Spellings
 from ..cases.table import numbers_in, value_refusal, variable_of
-from ..model.arrays import Floats
+from ..model.arrays import Codes, Floats
 from ..model.errors import DataError
 from ..model.wording import listed, quoted
 

@@ -10,6 +10,8 @@ from .errors import ModelError
 
 Floats: TypeAlias = NDArray[np.float64]
 Flags: TypeAlias = NDArray[np.bool_]
+# Numbers of states or of values, in whichever integer type is small enough.
+Codes: TypeAlias = NDArray[np.integer[Any]]
 
 
 def frozen(values: ArrayLike, dtype: type = np.float64) -> NDArray[Any]:
