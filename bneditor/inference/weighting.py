@@ -15,6 +15,8 @@ from .exact import log_evidence
 from .factors import Factors, Findings
 
 CODES_AT_ONCE = 2**24
+# Below this effective sample size, an estimate is shown with a warning not to trust it.
+FEW_SAMPLES = 100
 
 
 def thresholds(rows: Floats) -> Floats:

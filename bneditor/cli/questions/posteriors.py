@@ -12,11 +12,10 @@ from ...analysis.intervals import (
 )
 from ...inference import Answer, compare_scenarios
 from ...inference.scenarios import saved_scenario
+from ...inference.weighting import FEW_SAMPLES
 from ...model import BNError, BNWarning, TooLargeError
 from .report import Report, Request, from_logarithm
 
-# Below this effective sample size, the standard errors are themselves unreliable.
-FEW_SAMPLES = 100
 MAX_JOINT_ROWS = 2**20
 # Intervals come unasked if they are predicted to take less than this many seconds.
 QUICK = 0.3
