@@ -34,7 +34,7 @@ class Question(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("bneditor")
-        self.choice = CANCEL
+        self._choice = CANCEL
         layout = column(label(heading, "title", wrap=True), spacing=12, margin=18)
         if text:
             explanation = label(sentence(text), wrap=True)
@@ -59,12 +59,19 @@ class Question(QDialog):
             made.clicked.connect(lambda _=False, choice=choice: self._choose(choice))
             if first:
                 made.setDefault(True)
+                self.default_button = made
                 (extra or made).setFocus()
         width = 600 if details else 460
         self.resize(width, max(self.heightForWidth(width), self.minimumSizeHint().height()))
 
+    def answer(self) -> str:
+        """Ask, once. Closing the dialog gives `CANCEL`."""
+        self.exec()
+        self.deleteLater()
+        return self._choice
+
     def _choose(self, choice: str) -> None:
-        self.choice = choice
+        self._choice = choice
         self.accept()
 
 
@@ -77,10 +84,7 @@ def ask(
     extra: QWidget | None = None,
 ) -> str:
     """The choice that was made; closing the dialog gives `CANCEL`."""
-    question = Question(parent, heading, text, choices, details, extra)
-    question.exec()
-    question.deleteLater()
-    return question.choice
+    return Question(parent, heading, text, choices, details, extra).answer()
 
 
 def tell(parent: QWidget | None, heading: str, text: str, details: Sequence[str] = ()) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import QPlainTextEdit
 
 from ...layout.boxes import Box, as_rows, caption_box, nearest_free
 from ...model import Caption, Network, edits
@@ -131,9 +131,5 @@ def _asked_text(view: CanvasView, start: str) -> str | None:
     question = prompts.Question(view.window(), "Text note", "", ["OK", prompts.CANCEL], extra=field)
     accept = QShortcut(question)
     accept.setKeys([QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")])
-    accept.activated.connect(
-        next(b for b in question.findChildren(QPushButton) if b.isDefault()).click
-    )
-    question.exec()
-    question.deleteLater()
-    return field.toPlainText().strip() if question.choice == "OK" else None
+    accept.activated.connect(question.default_button.click)
+    return field.toPlainText().strip() if question.answer() == "OK" else None

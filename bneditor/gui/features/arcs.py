@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QComboBox, QCompleter, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import QComboBox, QCompleter, QPlainTextEdit
 
 from ...model import Network, Node, ancestors, edits
 from ...model.wording import counted, listed
@@ -96,12 +96,8 @@ def _asked_child(window: MainWindow, parent: str) -> str:
     question = prompts.Question(window, heading, "", ["OK", prompts.CANCEL], extra=box)
     if (field := box.lineEdit()) is not None:
         # The completer would keep the first Enter for itself.
-        field.returnPressed.connect(
-            next(b for b in question.findChildren(QPushButton) if b.isDefault()).click
-        )
-    question.exec()
-    question.deleteLater()
-    if question.choice != "OK":
+        field.returnPressed.connect(question.default_button.click)
+    if question.answer() != "OK":
         return ""
     typed = box.currentText().strip()
     alike = (name for name in network if name.casefold() == typed.casefold())
@@ -190,9 +186,8 @@ def _offer(
     question = prompts.Question(window, heading, "\n\n".join(lines), choices, extra=listing)
     corner = QPoint((window.width() - question.width()) // 2, window.height() - question.height())
     question.move(window.mapToGlobal(corner - QPoint(0, 40)))
-    question.exec()
-    question.deleteLater()
+    choice = question.answer()
     document.set_marks(PREVIEW, None)
-    if question.choice == verb:
+    if choice == verb:
         with prompts.busy():
             document.edit(verb, change, keeps_joint=True)
