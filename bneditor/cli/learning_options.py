@@ -1,7 +1,6 @@
 """The options for estimating tables and finding arcs, which `learn` and `evaluate` share."""
 
 import argparse
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -38,7 +37,7 @@ _SEARCH = {
     "--significance": "significance",
     "--bootstrap": "bootstrap",
 }
-_BINNING = ("--binning", "--bins", "--cuts")
+BINNING_FLAGS = ("--binning", "--bins", "--cuts")
 TABLE_FLAGS = (*_ESTIMATION, *(f"--{kind}" for kind in _PRIORS), "--prior-for")
 _ONLY_FOR = {
     "--from-model": ("hill-climb", "search"),
@@ -122,7 +121,7 @@ def check_learning_options(args: argparse.Namespace) -> None:
             args, ("--from-model", "--confidence", "--leave", "--add-state"), "needs --model"
         )
     else:
-        refuse_idle(args, _BINNING, "cannot be used with --model, whose own bins are used")
+        refuse_idle(args, BINNING_FLAGS, "cannot be used with --model, whose own bins are used")
     for flag, methods in _ONLY_FOR.items():
         if args.structure not in methods:
             refuse_idle(args, (flag,), f"needs --structure {' or '.join(methods)}")
@@ -143,16 +142,6 @@ def estimation_from(args: argparse.Namespace) -> Estimation:
 
 def search_from(args: argparse.Namespace) -> Search:
     return Search(**_fields(args, _SEARCH))
-
-
-def finite(number: float) -> float | None:
-    """JSON has no infinity."""
-    return number if math.isfinite(number) else None
-
-
-def whole(count: float) -> float:
-    """A count of cases, without decimals if it has none."""
-    return round(count) if abs(count - round(count)) < 1e-9 else count
 
 
 def _fields(args: argparse.Namespace, flags: dict[str, str]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Results for people and for programs."""
 
 import json
+import math
 import os
 import re
 import sys
@@ -30,6 +31,16 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         print("  ".join(map(_padded, line, widths)).rstrip())
+
+
+def finite(number: float) -> float | None:
+    """JSON has no infinity."""
+    return number if math.isfinite(number) else None
+
+
+def whole(count: float) -> float:
+    """A count of cases, without decimals if it has none."""
+    return round(count) if abs(count - round(count)) < 1e-9 else count
 
 
 def check_output(path: str | None, *inputs: str | None) -> None:

@@ -6,7 +6,7 @@ from ..cases import Cases
 from ..learning.sequences import sequence_plate, sequence_template
 from ..model import BNError, Network
 from ..templates import number_or_labels
-from .learning_options import refuse_idle
+from .learning_options import BINNING_FLAGS, refuse_idle
 
 
 def add_sequence_options(parser: argparse.ArgumentParser) -> None:
@@ -26,9 +26,7 @@ def check_sequence_options(args: argparse.Namespace) -> None:
         if args.model is None:
             refuse_idle(args, ("--sequence", "--step"), "needs --model or --family")
     else:
-        refuse_idle(
-            args, ("--model", "--binning", "--bins", "--cuts"), "cannot be used with --family"
-        )
+        refuse_idle(args, ("--model", *BINNING_FLAGS), "cannot be used with --family")
     if args.family != "hmm":
         refuse_idle(args, ("--hidden-states",), "needs --family hmm")
 

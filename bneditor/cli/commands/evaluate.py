@@ -12,12 +12,10 @@ from ..learning_options import (
     add_learning_options,
     check_learning_options,
     estimation_from,
-    finite,
     refuse_idle,
     search_from,
-    whole,
 )
-from ..output import check_output, print_json, print_table
+from ..output import check_output, finite, print_json, print_table, whole
 from ..progress import progress_bar
 
 FOLDS = 10

@@ -13,11 +13,9 @@ from ..learning_options import (
     add_learning_options,
     check_learning_options,
     estimation_from,
-    finite,
     search_from,
-    whole,
 )
-from ..output import check_output, print_json, print_table
+from ..output import check_output, finite, print_json, print_table, whole
 from ..progress import progress_bar
 from ..sequence_options import add_sequence_options, check_sequence_options, sequence_model
 

@@ -6,8 +6,7 @@ from dataclasses import asdict
 from ...formats import read
 from ...learning import score
 from ..case_options import add_case_options, add_data_argument, cases_from, model_for
-from ..learning_options import finite, whole
-from ..output import print_json, print_table
+from ..output import finite, print_json, print_table, whole
 from ..progress import progress_bar
 
 
