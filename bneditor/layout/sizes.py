@@ -43,13 +43,16 @@ def title_lines(node: Node, style: NodeStyle) -> int:
     return 1 if _title_width(node, style) <= MAX_WIDTH else 2
 
 
+def title_height(node: Node, style: NodeStyle) -> int:
+    return TITLE_HEIGHT + TITLE_LINE * (title_lines(node, style) - 1)
+
+
 def _title_width(node: Node, style: NodeStyle) -> float:
     return text_width(title_of(node, style)) * 1.2 + 2 * PADDING
 
 
 def node_size(node: Node, style: NodeStyle) -> Size:
-    width = _title_width(node, style)
-    height = TITLE_HEIGHT + TITLE_LINE * (title_lines(node, style) - 1)
+    width, height = _title_width(node, style), title_height(node, style)
     if style.compact:
         width, height = max(width, MIN_COMPACT_WIDTH), height + 6
     else:

@@ -11,11 +11,9 @@ from ...layout.sizes import (
     MOST_ROWS,
     PADDING,
     STATE_HEIGHT,
-    TITLE_HEIGHT,
-    TITLE_LINE,
     node_size,
     text_width,
-    title_lines,
+    title_height,
 )
 from ...model import Node, NodeStyle
 
@@ -41,8 +39,7 @@ class NodeGeometry:
         width, height = node_size(node, style)
         box = QRectF(-width / 2, -height / 2, width, height)
         inner = width - 2 * PADDING
-        title_height = TITLE_HEIGHT + TITLE_LINE * (title_lines(node, style) - 1)
-        title = QRectF(box.left() + PADDING, box.top() + 3, inner, title_height)
+        title = QRectF(box.left() + PADDING, box.top() + 3, inner, title_height(node, style))
         wanted = max(map(text_width, node.states)) + 14
         label_width = min(max(wanted, 34), inner - NUMBER_WIDTH - MIN_BAR_WIDTH)
         rows = 0 if style.compact else min(len(node.states), MOST_ROWS)
