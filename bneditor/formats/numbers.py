@@ -37,7 +37,7 @@ class _Values(dict[str, float]):
 
 
 def _converted(words: list[str]) -> Floats:
-    # Large tables mostly repeat a few numbers, and a look-up is twice as fast as a conversion.
+    # Large tables mostly repeat a few numbers, and a look-up is faster than a conversion.
     if len(words) > _SAMPLE / 4 and len(set(sample := words[:_SAMPLE])) < len(sample) / 3:
         return np.fromiter(map(_Values().__getitem__, words), np.float64, len(words))
     return np.array(words, dtype=np.float64)
