@@ -24,6 +24,9 @@ class StartPage(QFrame):
         self.new_button = button("New Network", window.commands["new"].trigger)
         self.new_button.setDefault(True)
         self.open_button = button("Open…", window.commands["open"].trigger)
+        # Features add these two after this page is made.
+        template = button("From a Template…", lambda: window.commands["template"].trigger())
+        data = button("From Data…", lambda: window.commands["learn"].trigger())
         examples = QGridLayout()
         examples.setHorizontalSpacing(24)
         for index, (key, example) in enumerate(EXAMPLES.items()):
@@ -35,7 +38,7 @@ class StartPage(QFrame):
         content = column(
             row(logo, column(label("bneditor", "banner"), tagline, spacing=0), None, spacing=14),
             18,
-            row(self.new_button, self.open_button, None, spacing=8),
+            row(self.new_button, template, data, self.open_button, None, spacing=8),
             18,
             label("Examples", "heading"),
             examples,

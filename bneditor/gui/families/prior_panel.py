@@ -51,6 +51,11 @@ class PriorPanel(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_table()
 
+    def start_typing(self) -> None:
+        if self.counts.currentColumn() not in EDITABLE:
+            self.counts.setCurrentCell(0, min(EDITABLE))
+        self.counts.setFocus()
+
     def _follow_table(self) -> None:
         self._refresh()
         self.row.setValue((self._table.current_row or 0) + 1)

@@ -52,14 +52,14 @@ class StepsPlot(QWidget):
 
     @property
     def area(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(40, 24, -12, -40)
+        return QRectF(self.rect()).adjusted(40, 24, -24, -40)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if (found := self.found) is not None:
             share = (event.position().x() - self.area.left()) / self.area.width()
             step = min(max(int(share * len(found.names)), 0), len(found.names) - 1)
             pairs = zip(found.states, self.values[step], strict=True)
-            values = listed(f"{state} {numbers.percent(value)}" for state, value in pairs)
+            values = listed(f"{state} {numbers.probability(value)}" for state, value in pairs)
             self._readout.setText(f"{found.names[step]}: {values}. On the path: {found.path[step]}")
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -103,6 +103,21 @@ class StepsPlot(QWidget):
         paint_ticks(painter, strip, ticks)
 
 
+class _RunField(LineField):
+    """A run that is refused stays in the field to be mended, since it may be long."""
+
+    refused = ""
+
+    def commit(self) -> None:
+        position = self.cursorPosition()
+        super().commit()
+        if self.refused:
+            self.setText(self.refused)
+            self.setCursorPosition(position)
+            self.setModified(True)
+            self.refused = ""
+
+
 class StepsPanel(QFrame):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
@@ -110,7 +125,7 @@ class StepsPanel(QFrame):
         self._firsts: list[Node] = []
         self.variable, self.kind = named(QComboBox(), "Variable"), named(QComboBox(), "Kind")
         self.kind.addItems(list(KINDS))
-        self.observed, self.observations = named(QComboBox(), "Observed"), LineField("Observations")
+        self.observed, self.observations = named(QComboBox(), "Observed"), _RunField("Observations")
         self.observations.setMaxLength(2**24)
         for box in (self.variable, self.observed):
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
@@ -210,6 +225,7 @@ class StepsPanel(QFrame):
         try:
             document.set_evidence(kept | sequence_evidence(document.network, node.name, text))
         except BNError as refusal:
+            self.observations.refused = text
             document.notify(str(refusal), "danger")
 
     def _show_kind(self) -> None:

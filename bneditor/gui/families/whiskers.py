@@ -38,9 +38,8 @@ class Whiskers(QObject):
         self._document, self._beliefs, self._wanted = window.document, window.beliefs, True
         self._asked = Network()
         self.text = label(look="muted", wrap=True)
-        self._panel = panel(column(label("Error bars", "heading"), self.text, margin=14))
-        window.add_side_panel(self._panel)
-        self._panel.hide()
+        self.panel = panel(column(8, label("Error bars", "heading"), self.text))
+        self.panel.hide()
         self.job = ThreadJob(self)
         self.job.finished.connect(self._show)
         self.job.failed.connect(self._refused)
@@ -64,7 +63,7 @@ class Whiskers(QObject):
         self._asked = network = self._document.network
         evidence = self._document.evidence
         wanted = self._wanted and has_counts(network)
-        self._panel.setVisible(wanted)
+        self.panel.setVisible(wanted)
         if wanted and not self._beliefs.stale:
             self.job.start(lambda progress: _intervals(network, evidence, progress))
 

@@ -1,10 +1,11 @@
-"""Setting and retracting findings, pointing out a conflict among them, and scenarios."""
+"""Setting and retracting findings, a conflict among them, scenarios and error bars."""
 
 from functools import cache, partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ...model import Excluded, Finding, Intervention, Likelihood, Node
+from ..families.whiskers import Whiskers
 from ..marks import Marks
 from ..query.evidence_panel import EvidencePanel
 from ..query.finding_editor import FindingDialog
@@ -78,6 +79,20 @@ def _add_scenarios(window: MainWindow) -> None:
     add("scenarios", "Com&pare Scenarios", compare, keys=["Ctrl+Shift+O"])
 
 
+def _add_error_bars(window: MainWindow) -> QWidget:
+    whiskers = Whiskers(window)
+    shown = window.commands.add(
+        "whiskers",
+        "E&rror Bars",
+        lambda: whiskers.set_wanted(shown.isChecked()),
+        menu="View",
+        group=2,
+        checkable=True,
+    )
+    shown.setChecked(True)
+    return whiskers.panel
+
+
 def _add_panel(window: MainWindow) -> None:
     document, beliefs, commands = window.document, window.beliefs, window.commands
     findings, section = EvidencePanel(document, beliefs), QWidget()
@@ -89,7 +104,9 @@ def _add_panel(window: MainWindow) -> None:
         row(label("Evidence", "heading"), None, add),
         row(save, compare, None, spacing=12),
     )
-    section.setLayout(column(rule(), column(heading, findings, links, margin=14), spacing=0))
+    # One panel, so that where height is short the findings come before the note on error bars.
+    body = column(heading, findings, links, _add_error_bars(window), margin=14)
+    section.setLayout(column(rule(), body, spacing=0))
     window.add_side_panel(section)
 
     def offer_links() -> None:

@@ -16,12 +16,22 @@ def install(window: MainWindow) -> None:
         tip="Learn tables and arcs from a file of cases",
     )
     window.commands.add(
+        "learn-sequences", "Learn from &Sequences…", lambda: _learn_sequences(window), menu="Learn"
+    )
+    window.commands.add(
         "check",
         "&Check against Data…",
         lambda: open_learn_dialog(window, checking=True),
         menu="Learn",
         when=lambda: window.document.network,
     )
+
+
+def _learn_sequences(window: MainWindow) -> None:
+    from ..families.sequence_dialog import SequenceDialog
+
+    window.commit_typing()
+    SequenceDialog(window).open()
 
 
 def open_learn_dialog(

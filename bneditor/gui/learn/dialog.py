@@ -142,6 +142,8 @@ class LearnDialog(QDialog):
         network, document = session.outcome.placed, window.document
         text = f"Learn from {session.path.name}"
         summary = " ".join(session.outcome.learned.summary)
+        if session.choices.from_columns:
+            network = network.with_details(name=session.path.stem)
         self.accept()
         if not session.choices.from_columns:
             document.apply(text, network)

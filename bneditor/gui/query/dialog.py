@@ -55,7 +55,7 @@ class QueryDialog(QDialog):
         self.answers = _Answers(document, beliefs, self.targets)
         self.evidence.chosen.connect(self.editor.edit)
         self.targets.setFixedWidth(200)
-        self.editor.setFixedSize(310, 180)
+        self.editor.setFixedSize(310, 260)
         accept = button("&Set Finding", self.editor.apply)
         clear = button("Clear &All", lambda: document.set_evidence({}))
         body = row(

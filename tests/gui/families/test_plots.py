@@ -6,8 +6,10 @@ from bneditor import edits, example, markov_chain
 from bneditor.gui.families.prior_panel import PriorPanel
 from bneditor.gui.families.sequence_dialog import SequenceDialog
 from bneditor.gui.families.steps_panel import StepsPanel
+from bneditor.gui.families.template_dialog import TemplateDialog
 from bneditor.gui.families.whiskers import Whiskers
-from tests.gui.driving import click_button
+from bneditor.gui.start_page import StartPage
+from tests.gui.driving import click_button, visible_text
 
 
 def type_count(user, panel, state, column, text):
@@ -79,16 +81,64 @@ def test_two_umbrellas_are_filtered_and_smoothed(user):
     user.load(example("umbrella"))
     user.press("Ctrl+Shift+V")
     panel = user.window.findChild(StepsPanel)
-    panel.observations.setFocus()
     user.type("yes, yes\n")
     user.qtbot.waitUntil(lambda: not panel.job.running, timeout=30_000)
     assert panel.plot.values[:2, 0] == pytest.approx([0.8834, 0.8834], abs=5e-5)
     QTest.keyClick(panel.kind, Qt.Key.Key_Down)
     QTest.mouseMove(panel.plot, panel.plot.area.topLeft().toPoint())
-    assert panel.message.text() == "Rain1: yes 81.8%, no 18.2%. On the path: yes"
+    assert panel.message.text() == "Rain1: yes 0.818182, no 0.181818. On the path: yes"
     assert not panel.plot.grab().isNull()
     user.type(", maybe\n")
     assert 'no state "maybe"' in user.notice and len(user.document.evidence) == 2
+
+
+def test_a_refused_run_stays_to_be_tried_again(user):
+    user.load(example("umbrella"))
+    user.press("Ctrl+Shift+V")
+    field = user.window.findChild(StepsPanel).observations
+    user.type("yes no yes no yes no\n")
+    assert "count of 5" in user.notice and not user.document.evidence
+    user.click(user.title("Rain1"))
+    user.document.edit("Count", lambda n: edits.set_plate_count(n, "t", 6), copies=False)
+    assert field.text() == "yes no yes no yes no"
+    field.setFocus()
+    user.type("\n")
+    assert len(user.document.evidence) == 6
+    user.document.set_evidence({})
+    assert field.text() == ""
+
+
+def test_counts_can_be_typed_at_once_and_delete_spares_the_node(user):
+    priors_of(user, example("sun-and-rain"), "Sun")
+    user.type("2\n")
+    assert user.network["Sun"].counts.prior.ravel().tolist() == [2, 0]
+    user.press("Delete")
+    assert "Sun" in user.network
+
+
+def test_absent_error_bars_take_no_room_from_the_findings(user):
+    user.load(example("umbrella"))
+    user.document.set_evidence({f"Umbrella{day}": "yes" for day in range(1, 6)})
+    user.click(user.title("Rain1"))
+    user.settle()
+    sides = user.window.right
+    areas = [sides.itemAt(n).widget() for n in range(sides.count() - 1)]
+    assert all(visible_text(area).strip() for area in areas)
+
+
+def test_the_start_page_leads_to_a_template(user):
+    click_button(user.window.findChild(StartPage), "From a Template…")
+    dialog = user.window.findChild(TemplateDialog)
+    dialog.setProperty("test drives this", True)
+    click_button(dialog, "Create")
+    assert "Class" in user.network
+
+
+def test_the_usual_command_is_first_in_its_menu(window):
+    commands = window.commands
+    for menu, key in (("File", "new"), ("Learn", "learn")):
+        entries = [one for one in commands.menu(menu).actions() if not one.isSeparator()]
+        assert entries[0] is commands[key]
 
 
 def test_a_chain_is_learned_from_a_long_table(user, reply, tmp_path):

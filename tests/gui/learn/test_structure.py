@@ -43,7 +43,7 @@ def test_from_a_raw_file_to_an_evaluated_classifier(learner, user, reply, tmp_pa
     assert not dialog.grab().isNull()
 
     learner.click("Apply")
-    assert user.window.editing
+    assert user.window.editing and user.document.title == "cases"
     assert set(user.network.arcs) == {("class", name) for name in ("age", "cough", "noise")}
     user.document.undo()
     assert len(user.network) == 0

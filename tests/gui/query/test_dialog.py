@@ -15,6 +15,14 @@ def opened(user):
     return user.dialog(QueryDialog)
 
 
+def test_the_states_of_a_binned_variable_are_all_in_view(asia):
+    asia.load(edits.add_variable(asia.network, "Age", list("abcdefg")))
+    editor = opened(asia).editor
+    editor.edit(asia.network["Age"].id)
+    asia.settle()
+    assert all(one.visibleRegion().boundingRect() == one.rect() for one in editor.choices)
+
+
 def test_the_dialog_answers_for_targets_under_evidence(asia):
     dialog = opened(asia)
     assert "Tick the targets" in visible_text(dialog)
