@@ -71,7 +71,7 @@ def find_cycle(parents: Mapping[int, Sequence[int]]) -> list[int] | None:
                 upwards = list(path)
                 return [parent, *reversed(upwards[upwards.index(parent) :])]
             else:
-                path[parent] = iter(parents[parent])
+                path[parent] = iter(parents.get(parent, ()))
     return None
 
 

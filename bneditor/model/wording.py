@@ -1,7 +1,9 @@
 """Pieces of text that messages, labels and files share."""
 
+import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,6 +22,12 @@ def listed(items: Iterable[str], most: int = 12) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+@lru_cache(maxsize=2**17)
+def name_order(name: str) -> str:
+    """A key that lists names whatever their case, and X2 before X10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold())
 
 
 def suggestion(name: object, known: Iterable[str]) -> str:

@@ -1,3 +1,4 @@
+import gzip
 import os
 
 import pytest
@@ -117,13 +118,17 @@ def test_a_refused_file_says_why(user, reply, tmp_path):
     assert not user.window.editing
 
 
-def test_a_dropped_file_opens_beside_the_first_and_is_recent(asia, qtbot, tmp_path):
-    write(lopsided(), path := tmp_path / "R&D.bif")
+def drop(window, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path)])
     for kind in (QDragEnterEvent, QDropEvent):
         event = kind(QPointF(500, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
-        QApplication.sendEvent(asia.window.windowHandle(), event)
+        QApplication.sendEvent(window.windowHandle(), event)
+
+
+def test_a_dropped_file_opens_beside_the_first_and_is_recent(asia, qtbot, tmp_path):
+    write(lopsided(), path := tmp_path / "R&D.bif")
+    drop(asia.window, path)
     qtbot.waitUntil(lambda: len(application.windows) == 2)
     assert [len(one.document.network) for one in application.windows] == [8, 4]
     application.windows[1].close()
@@ -140,3 +145,12 @@ def test_the_same_loss_is_asked_about_once(asia, reply, tmp_path):
     asia.document.edit("Edit", lambda network: edits.set_table(network, "Smoker", [0.25, 0.75]))
     asia.press("Ctrl+S")
     assert read(path) == asia.network
+
+
+def test_dropped_cases_open_the_learn_dialog(asia, reply, qtbot, tmp_path):
+    reply.otherwise = lambda dialog: dialog.reject()
+    (path := tmp_path / "cases.CSV.gz").write_bytes(gzip.compress(b"Smoker\nyes\n"))
+    drop(asia.window, path)
+    qtbot.waitUntil(lambda: bool(reply.seen))
+    assert "cases.CSV.gz\nVariables" in reply.seen[0]
+    assert len(application.windows) == 1

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QComboBox, QCompleter, QPlainTextEdit
 
 from ...model import Network, Node, ancestors, edits
-from ...model.wording import counted, listed
+from ...model.wording import counted, listed, name_order
 from .. import prompts
 from ..document import Document
 from ..marks import Arc, Marks
@@ -83,7 +83,7 @@ def _connect(window: MainWindow) -> None:
 def _asked_child(window: MainWindow, parent: str) -> str:
     network = window.document.network
     closed = {parent, *ancestors(network, parent), *network.children(parent)}
-    names = sorted((name for name in network if name not in closed), key=str.casefold)
+    names = sorted((name for name in network if name not in closed), key=name_order)
     box = named(QComboBox(editable=True), "Child")
     box.addItems(names)
     box.setCurrentIndex(-1)

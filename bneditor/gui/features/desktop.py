@@ -16,7 +16,6 @@ from ..window import MainWindow
 from .learn import open_learn_dialog
 
 THEMES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
-CASE_FILES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet")
 CASCADE = QPoint(28, 28)
 
 
@@ -46,7 +45,9 @@ class _FileDrops(QObject):
 
 
 def _open_dropped(window: MainWindow, path: Path) -> None:
-    if path.suffix.lower() in CASE_FILES:
+    from ...cases.reading import EXTENSIONS
+
+    if Path(path.name.lower().removesuffix(".gz")).suffix in EXTENSIONS:
         open_learn_dialog(window, path)
     else:
         open_file(window, path)

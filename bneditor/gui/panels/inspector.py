@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from ...model import Network, Node, descendants, edits
 from ...model.plates import family_of
+from ...model.wording import name_order
 from .. import prompts
 from ..document import Document
 from ..history import Edit
@@ -102,7 +103,7 @@ class Inspector(QWidget):
             return
         network = self._document.network
         barred = {node.name, *network.parents(node.name), *descendants(network, node.name)}
-        candidates = sorted(set(network) - barred, key=str.casefold)
+        candidates = sorted(set(network) - barred, key=name_order)
         if not candidates:
             self._document.notify(f"No other variable can be a parent of {node.name}.")
             return

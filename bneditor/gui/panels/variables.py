@@ -1,7 +1,5 @@
 """The list of variables, with a search field."""
 
-import re
-from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import (
@@ -27,18 +25,13 @@ from PySide6.QtWidgets import (
 from ...model import Intervention
 from ...model.diagram import PLAIN
 from ...model.evidence import describe_finding
+from ...model.wording import name_order
 from ..document import Document
 from ..theme import colours
 from ..widgets import column, named, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 FINDING = Qt.ItemDataRole.UserRole
-
-
-@lru_cache(maxsize=2**17)
-def _natural(name: str) -> str:
-    """Sorts X2 before X10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold())
 
 
 class _Names(QStringListModel):
@@ -141,7 +134,7 @@ class VariableList(QWidget):
             matching = [pair for pair in matching if wanted in "\n".join(pair).casefold()]
         if matching != self._listed:
             self._listed = matching
-            in_order = sorted(matching, key=lambda pair: _natural(pair[0] or pair[1]))
+            in_order = sorted(matching, key=lambda pair: name_order(pair[0] or pair[1]))
             self.model.show([name for _, name in in_order])
             self._follow_selection()
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...model import Network, Node
-from ...model.wording import listed
+from ...model.wording import listed, name_order
 from ..document import Document
 from ..widgets import ElidedLabel, button, column, named, row, styled
 
@@ -25,7 +25,7 @@ ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
 
 def _by_name(network: Network) -> list[tuple[int, str]]:
-    return sorted(((n.id, n.name) for n in network.nodes), key=lambda pair: pair[1].casefold())
+    return sorted(((n.id, n.name) for n in network.nodes), key=lambda pair: name_order(pair[1]))
 
 
 def short_box(name: str, letters: int) -> QComboBox:
