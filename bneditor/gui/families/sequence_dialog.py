@@ -14,12 +14,12 @@ from ...model.warned import collected_warnings
 from ...model.wording import counted, listed
 from .. import prompts
 from ..jobs import ProcessJob, ThreadJob
+from ..learn.data_page import FILTERS
 from ..learn.fields import Choice, Notes, Number, form, plain, whole
 from ..opening import open_network
 from ..widgets import ElidedLabel, button, column, label, row
 from ..window import MainWindow
 
-FILTERS = ("Cases (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.parquet)", "All files (*)")
 OPEN, CHAIN, SECOND, HIDDEN = "open", "chain", "second", "hidden"
 NEW_MODELS = (
     ("A new Markov chain", CHAIN),

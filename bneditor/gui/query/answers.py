@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from ...analysis.intervals import DEFAULT_DRAWS, has_counts, posterior_intervals, seconds_per_draw
 from ...inference import Answer, compare_scenarios
-from ...model import Evidence, TooLargeError
+from ...inference.weighting import FEW_SAMPLES
+from ...model import BNError, Evidence, TooLargeError
 from ...model.wording import counted
 from .. import numbers
 from ..marks import Marks
@@ -14,8 +17,8 @@ from .inquiry import Context
 from .report import Cell, Figure, Report, bar, small
 
 MOST_JOINT_ROWS = 10_000
-# With fewer effective samples, the standard errors are themselves poor estimates.
-FEW_SAMPLES = 100
+# The answer waits for its intervals, so they may be predicted to take this long at most.
+INTERVAL_SECONDS = 1.0
 
 
 def approximation(answer: Answer) -> str:
@@ -43,9 +46,31 @@ def marginals(context: Context, targets: Sequence[str]) -> Report:
     if answer.exact:
         ticks = " Each tick is the value without evidence." if priors else ""
         headers = ["Variable", "State", "Probability"]
-        return Report(summary=f"Exact.{ticks}", headers=headers, rows=rows)
+        report = Report(summary=f"Exact.{ticks}", headers=headers, rows=rows)
+        return _with_intervals(report, context, targets) if has_counts(network) else report
     headers = ["Variable", "State", "Approximate", "Standard error"]
     return Report(summary=f"{approximation(answer)}.", look="warning", headers=headers, rows=rows)
+
+
+def _with_intervals(report: Report, context: Context, targets: Sequence[str]) -> Report:
+    question = context.engine, context.evidence, targets
+    try:
+        if DEFAULT_DRAWS * seconds_per_draw(*question) > INTERVAL_SECONDS:
+            raise BNError("they would be slow here; bneditor query --intervals gives them")
+        found = posterior_intervals(*question, progress=context.progress)
+    except BNError as refusal:
+        return replace(report, summary=f"{report.summary} There are no intervals: {refusal}.")
+    ends = [
+        [Figure(f"{end:.3g}", float(end)) for end in pair]
+        for name in targets
+        for pair in zip(found.low[name], found.high[name], strict=True)
+    ]
+    drawn = f"The intervals are from {found.draws:,} draws of the tables"
+    return Report(
+        summary=f"{report.summary} {'. '.join([drawn, *found.notes])}.",
+        headers=[*report.headers, "95% from", "to"],
+        rows=[[*row, *pair] for row, pair in zip(report.rows, ends, strict=True)],
+    )
 
 
 def _best_answer(context: Context, targets: Sequence[str]) -> Answer:

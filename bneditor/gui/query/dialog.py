@@ -28,7 +28,7 @@ class _Answers(LivePanel):
         self.kind = named(QTabBar(drawBase=False, expanding=False), "Question")
         for title, tip in QUESTIONS.items():
             self.kind.setTabToolTip(self.kind.addTab(title), tip)
-        self.view = ReportView(self.inquire(self._pose, "query"), "Answer")
+        self.view = ReportView(self.inquire(self._pose, "query"), "Answer", wrap=True)
         styled(self, "").setLayout(column(self.kind, self.view))
         self.kind.currentChanged.connect(self.refresh)
         targets.changed.connect(self.refresh)

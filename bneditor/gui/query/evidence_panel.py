@@ -97,7 +97,7 @@ class EvidencePanel(QWidget):
         if beliefs.refusal is not None and not beliefs.computing:
             return sentence(beliefs.refusal), "danger"
         if not self._document.evidence:
-            return "Click a state on the canvas to set a finding.", "muted"
+            return "Click a state on the canvas to set a finding, or right-click a node.", "muted"
         if beliefs.computing or beliefs.reading is None:
             return "P(evidence) = …", "muted"
         answer = beliefs.reading.answer

@@ -84,11 +84,11 @@ class Summary(QWidget):
 class ReportView(QWidget):
     """A table over its summary. A report without a table is all summary."""
 
-    def __init__(self, inquiry: Inquiry, name: str) -> None:
+    def __init__(self, inquiry: Inquiry, name: str, *, wrap: bool = False) -> None:
         super().__init__()
         self._inquiry = inquiry
         self.table = ReportTable(name)
-        self.summary = Summary(inquiry)
+        self.summary = Summary(inquiry, wrap=wrap)
         self.message = label(wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

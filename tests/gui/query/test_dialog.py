@@ -23,6 +23,22 @@ def test_the_states_of_a_binned_variable_are_all_in_view(asia):
     assert all(one.visibleRegion().boundingRect() == one.rect() for one in editor.choices)
 
 
+def test_marginals_have_intervals_that_follow_the_counts(asia, monkeypatch):
+    def interval(cases):
+        asia.document.edit(
+            "Count", lambda n: edits.set_counts(n, "Smoker", prior=[1, 1], cases=cases)
+        )
+        return [float(end) for end in asia.rows(dialog.answers.view)[1][3:]]
+
+    asia.click(asia.title("Smoker"))
+    dialog = opened(asia)
+    assert interval([3, 2]) == pytest.approx([0.223, 0.882], abs=0.03)
+    # The same mean from more cases: Beta(40, 30).
+    assert interval([39, 29]) == pytest.approx([0.455, 0.684], abs=0.02)
+    monkeypatch.setattr(answers, "INTERVAL_SECONDS", 0)
+    assert interval([30, 20]) == [] and "no intervals" in visible_text(dialog)
+
+
 def test_the_dialog_answers_for_targets_under_evidence(asia):
     dialog = opened(asia)
     assert "Tick the targets" in visible_text(dialog)
