@@ -3,6 +3,7 @@
 import gc
 import importlib
 import pkgutil
+import sys
 
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QFont
@@ -32,6 +33,8 @@ def set_up(application: QApplication) -> None:
     follow_theme()
     application.styleHints().colorSchemeChanged.connect(follow_theme)
     _collect_garbage_on_this_thread(application)
+    # Each call into Qt may hand the interpreter to a busy worker for this long, instead of 5 ms.
+    sys.setswitchinterval(0.0005)
 
 
 def new_window() -> MainWindow:
