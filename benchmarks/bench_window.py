@@ -4,6 +4,7 @@ There is no peer with a window that can be driven, so the times stand beside the
 Set QT_QPA_PLATFORM to measure on a real display.
 """
 
+import gc
 import os
 import statistics
 import tempfile
@@ -41,6 +42,7 @@ def measure(path: str) -> None:
         window = application.new_window()
         window.resize(1366, 768)
         QTest.qWaitForWindowExposed(window)
+        gc.freeze()  # as the program does on starting
         rows = [
             (name, statistics.median(times), max(times), target)
             for name, target, times in _measurements(window, Path(path))

@@ -2,7 +2,6 @@
 
 import gc
 import importlib
-import pkgutil
 import sys
 
 from PySide6.QtCore import QSettings, QTimer
@@ -39,8 +38,8 @@ def set_up(application: QApplication) -> None:
 
 def new_window() -> MainWindow:
     window = MainWindow()
-    for module in pkgutil.iter_modules(features.__path__):
-        importlib.import_module(f"{features.__name__}.{module.name}").install(window)
+    for name in features.FEATURES:
+        importlib.import_module(f"{features.__name__}.{name}").install(window)
     window.finish()
     windows.append(window)
     window.closed.connect(lambda: windows.remove(window))

@@ -18,7 +18,7 @@ from .jobs import ThreadJob
 
 # Planning for a large network holds the interpreter's lock, so the edit is painted first.
 MANY_VARIABLES = 200
-FRAME_SECONDS = 0.05
+FRAME_SECONDS = 0.1
 
 
 @dataclass(frozen=True)

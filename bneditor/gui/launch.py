@@ -1,5 +1,6 @@
 """Starts the window, once it is known that Qt can run."""
 
+import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -23,6 +24,7 @@ def launch(paths: Sequence[str]) -> int:
     set_up(application)
     sys.excepthook = FaultReporter(application).report
     window = new_window()
+    gc.freeze()  # what is loaded by now stays, and need not slow every full collection
     offer_recovery(window)
     for path in paths:
         open_file(window, Path(path))

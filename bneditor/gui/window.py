@@ -169,7 +169,7 @@ class MainWindow(QMainWindow):
         self.setWindowModified(document.modified)
         sizes = (
             counted(len(network), "variable"),
-            counted(len(network.arcs), "arc"),
+            counted(sum(len(node.parent_ids) for node in network.nodes), "arc"),
             counted(network.parameter_count, "parameter"),
         )
         self._summary.setText(" · ".join(sizes) if self.editing else "")

@@ -177,7 +177,7 @@ class _Finder:
         way: str = self.method
         if self.method in _CLIMBS:
             way += "" if sample.complete else " inside structural EM"
-        text = f"Found {counted(int(arcs.sum()), 'arc')} with the method {way}"
+        text = f"Found {counted(int(arcs.sum()), 'arc')} (method: {way})"
         if undecided.any():
             text += f"; the cases cannot decide the direction of {int(undecided.sum()):,}"
         return f"{text}."

@@ -1,37 +1,50 @@
 """What differs between two versions of one network, found by identity and so at once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from .network import Network
 
 
 @dataclass(frozen=True)
 class Changes:
-    """Node ids. `restyled` covers nodes of both versions whose position or look differs."""
+    """Sets of node ids, each worked out when it is first asked for."""
 
-    added: frozenset[int]
-    removed: frozenset[int]
-    edited: frozenset[int]
-    restyled: frozenset[int]
-    distribution: bool
+    before: Network
+    after: Network
+
+    @cached_property
+    def added(self) -> frozenset[int]:
+        return frozenset(self.after.by_id.keys() - self.before.by_id.keys())
+
+    @cached_property
+    def removed(self) -> frozenset[int]:
+        return frozenset(self.before.by_id.keys() - self.after.by_id.keys())
+
+    @cached_property
+    def edited(self) -> frozenset[int]:
+        old = self.before.by_id
+        return frozenset(node.id for node in self.after.nodes if old.get(node.id, node) is not node)
+
+    @cached_property
+    def restyled(self) -> frozenset[int]:
+        """Nodes of both versions whose position or look differs."""
+        was, now = self.before.diagram, self.after.diagram
+        if was.styles is now.styles:
+            return frozenset()
+        kept = self.before.by_id.keys() & self.after.by_id.keys()
+        touched = [key for key in kept if was.styles.get(key) is not now.styles.get(key)]
+        return frozenset(key for key in touched if was.style(key) != now.style(key))
+
+    @property
+    def distribution(self) -> bool:
+        """False when only names, states' labels or the diagram differ."""
+        old, new = self.before.by_id, self.after.by_id
+        return list(old) != list(new) or any(
+            old[key].table is not new[key].table or old[key].parent_ids != new[key].parent_ids
+            for key in self.edited
+        )
 
 
 def changes(before: Network, after: Network) -> Changes:
-    """`distribution` is false when only names, states' labels or the diagram differ."""
-    old, new = before.by_id, after.by_id
-    kept = old.keys() & new.keys()
-    edited = frozenset(key for key in kept if old[key] is not new[key])
-    was, now = before.diagram.styles, after.diagram.styles
-    touched = () if was is now else [key for key in kept if was.get(key) is not now.get(key)]
-    restyled = (key for key in touched if before.diagram.style(key) != after.diagram.style(key))
-    return Changes(
-        added=frozenset(new.keys() - kept),
-        removed=frozenset(old.keys() - kept),
-        edited=edited,
-        restyled=frozenset(restyled),
-        distribution=list(old) != list(new)
-        or any(
-            old[key].table is not new[key].table or old[key].parent_ids != new[key].parent_ids
-            for key in edited
-        ),
-    )
+    return Changes(before, after)

@@ -80,7 +80,7 @@ class Network:
     @cached_property
     def parameter_count(self) -> int:
         """The free parameters, counting a shared table once."""
-        tables = {node.id if node.tie is None else node.tie: node for node in self.nodes}
+        tables = {node.tie or node.id: node for node in self.nodes}
         return sum(node.parameter_count for node in tables.values())
 
     def __len__(self) -> int:
@@ -170,7 +170,7 @@ class Network:
 
         pairs = [(self._nodes.get(node.id), node) for node in changed.values()]
         rewired = any(old is None or old.parent_ids != node.parent_ids for old, node in pairs)
-        resized = any(old is None or len(old.states) != len(node.states) for old, node in pairs)
+        resized = any(old and len(old.states) != len(node.states) for old, node in pairs)
         for node in new.nodes if dropped or resized else changed.values():
             new._check_shape(node)
         if rewired or resized:

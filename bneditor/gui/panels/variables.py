@@ -31,7 +31,10 @@ from ..theme import colours
 from ..widgets import column, named, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
-FINDING = Qt.ItemDataRole.UserRole
+TEXT, TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
+SELECTED, ELIDE = QStyle.StateFlag.State_Selected, Qt.TextElideMode.ElideRight
+LEFT = Qt.AlignmentFlag.AlignVCenter
+RIGHT = LEFT | Qt.AlignmentFlag.AlignRight
 
 
 class _Names(QStringListModel):
@@ -39,47 +42,54 @@ class _Names(QStringListModel):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._document = document
+        self.document = document
         self.names: list[str] = []
 
     def show(self, names: list[str]) -> None:
         self.names = names
         self.setStringList(names)
 
+    def title(self, name: str) -> str:
+        network = self.document.network
+        label = network.style(name).label if name in network else ""
+        return name if label in ("", name) else f"{label} ({name})"
+
     def data(self, index: Index, role: int = 0) -> Any:
-        name = self.names[index.row()]
-        if role == FINDING and (finding := self._document.evidence.get(name)) is not None:
-            if isinstance(finding, Intervention):
-                return f"do {finding.state}"
-            return describe_finding("", finding).strip()
-        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+        if role not in (TEXT, TIP):
             return None
-        network = self._document.network
-        title = network.style(name).label if name in network else ""
-        text = f"{title} ({name})" if title not in ("", name) else name
-        return text if role == Qt.ItemDataRole.DisplayRole else tooltip(text)
+        text = self.title(self.names[index.row()])
+        return text if role == TEXT else tooltip(text)
 
 
 class _NameDelegate(QStyledItemDelegate):
+    def __init__(self, names: _Names) -> None:
+        super().__init__(names)
+        self._names = names
+
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(50, option.fontMetrics.height() + 10)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        theme, metrics, flags = colours(), option.fontMetrics, Qt.AlignmentFlag
+        theme, metrics, area = colours(), option.fontMetrics, option.rect.adjusted(8, 0, -6, 0)
+        name = self._names.names[index.row()]
         painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
+        if option.state & SELECTED:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.accent_soft))
             painter.drawRoundedRect(option.rect, 4, 4)
-        area, elide = option.rect.adjusted(8, 0, -6, 0), Qt.TextElideMode.ElideRight
-        finding = metrics.elidedText(index.data(FINDING) or "", elide, area.width() // 2)
-        painter.setPen(QColor(theme.evidence))
-        painter.drawText(area, flags.AlignRight | flags.AlignVCenter, finding)
-        room = area.width() - metrics.horizontalAdvance(finding) - 6
-        name = metrics.elidedText(index.data().replace("\n", " "), elide, room)
+        room = area.width()
+        if (finding := self._names.document.evidence.get(name)) is not None:
+            text, colour = describe_finding("", finding).strip(), theme.evidence
+            if isinstance(finding, Intervention):
+                text, colour = f"do {finding.state}", theme.special
+            text = metrics.elidedText(text, ELIDE, room // 2)
+            painter.setPen(QColor(colour))
+            painter.drawText(area, RIGHT, text)
+            room -= metrics.horizontalAdvance(text) + 6
         painter.setPen(QColor(theme.text))
-        painter.drawText(area, flags.AlignVCenter, name)
+        title = self._names.title(name).replace("\n", " ")
+        painter.drawText(area, LEFT, metrics.elidedText(title, ELIDE, room))
         painter.restore()
 
 
@@ -97,7 +107,7 @@ class VariableList(QWidget):
         self.view = named(QListView(uniformItemSizes=True), "Variables")
         self.view.setModel(self.model)
         self.view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
-        self.view.setItemDelegate(_NameDelegate(self.view))
+        self.view.setItemDelegate(_NameDelegate(self.model))
         self.view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.view.setStyleSheet("QListView { border: 0; }")
         self.setLayout(column(self.search, self.view, margin=8))
