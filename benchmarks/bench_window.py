@@ -25,6 +25,7 @@ from bneditor.model import edits
 from .harness import in_fresh_process, network_file, print_table
 
 FRAMES = 90
+REPEATS = 9
 PLAIN = Qt.KeyboardModifier.NoModifier
 
 
@@ -95,7 +96,7 @@ def _measurements(window: MainWindow, path: Path) -> Iterable[tuple[str, int, li
     undoing = []
     for text, change in changes.items():
         doing = []
-        for _ in range(3):
+        for _ in range(REPEATS):
             _settle(window)
             before = document.network
             doing.append(_timed(partial(document.edit, text, change)))

@@ -1,6 +1,7 @@
 """One variable with its table, and what may be attached to it."""
 
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -80,7 +81,7 @@ class Node(ArrayValue):
         """The table with one row per parent combination, last parent fastest."""
         return self.table.reshape(-1, len(self.states))
 
-    @property
+    @cached_property
     def parameter_count(self) -> int:
         return self.table.size - self.table.size // len(self.states)
 

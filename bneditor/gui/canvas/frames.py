@@ -37,7 +37,7 @@ def frames_of(network: Network, shown: Sequence[Node]) -> list[Frame]:
     """Outer ones first. An inner plate has a frame in each copy of those around it."""
     members: dict[tuple[object, ...], list[tuple[int, int, int]]] = {}
     for row, node in enumerate(shown):
-        own = list(places(node).items())
+        own = list(places(node).items()) if node.plate else []
         for depth, (index, value) in enumerate(own):
             members.setdefault((index, *own[:depth]), []).append((row, len(own) - depth, value))
     plates, frames = plates_of(network) if members else {}, []

@@ -1,6 +1,6 @@
 """A map of the whole network in a corner of the canvas. Clicking or dragging on it looks there."""
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +13,7 @@ from .scene import CanvasScene
 
 LARGEST, SMALLEST, MARGIN = QSizeF(220, 130), QSizeF(60, 36), 6
 FEWEST_NODES = 12
+REDRAW_MILLISECONDS = 150
 
 
 class Overview(QWidget):
@@ -26,6 +27,8 @@ class Overview(QWidget):
         self._drawn: tuple[object, QPixmap] | None = None
         named(self, "Overview map").setCursor(Qt.CursorShape.PointingHandCursor)
         self.hide()
+        self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MILLISECONDS)
+        self._redraw.timeout.connect(self._forget_map)
         camera.moved.connect(self._place)
         scene.rearranged.connect(self._measure)
 
@@ -69,8 +72,16 @@ class Overview(QWidget):
             self._drawn = key, bitmap
         return self._drawn[1]
 
+    def _forget_map(self) -> None:
+        self._drawn = None
+        self.update()
+
     def _measure(self) -> None:
-        self._bounds, self._drawn = self._scene.bounds(), None
+        before, self._bounds = self._bounds, self._scene.bounds()
+        if before == self._bounds:
+            self._redraw.start()  # the old map will do until the edit itself has been painted
+        else:
+            self._drawn = None
         size = self._bounds.size().scaled(LARGEST, Qt.AspectRatioMode.KeepAspectRatio)
         self.resize(size.expandedTo(SMALLEST).toSize())
         self._place()

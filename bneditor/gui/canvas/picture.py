@@ -170,10 +170,11 @@ class Picture(QObject):
             if parent not in self.hidden
         ]
         self._arc_rows = {arc: row for row, arc in enumerate(self._arc_list)}
-        kept = {arc: self.arcs[arc] for arc in self._arc_list if arc in self.arcs}
-        self._detours = {arc: self._detours.get(arc, 0) for arc in kept}
-        self.arcs = {arc: kept.get(arc) or self._straight(arc) for arc in self._arc_list}
-        self.unrouted |= dict.fromkeys(arc for arc in self._arc_list if arc not in kept)
+        for arc in self.arcs.keys() - self._arc_rows.keys():
+            del self.arcs[arc]
+            self._detours.pop(arc, None)
+        for arc in sorted(self._arc_rows.keys() - self.arcs.keys(), key=self._arc_rows.__getitem__):
+            self.arcs[arc], self.unrouted[arc] = self._straight(arc), None
         ends = [self._node_rows[end] for arc in self._arc_list for end in arc]
         self._end_rows = np.array(ends, int).reshape(-1, 2)
         # From centre to centre, and then how far the route strays from that line.

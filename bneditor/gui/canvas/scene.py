@@ -15,7 +15,7 @@ from .looks import Looks, NodeLook
 from .picture import Picture
 
 # The time for routing within a frame; what is left is done between events.
-ROUTING_SECONDS = 0.004
+ROUTING_SECONDS = 0.002
 
 
 class CanvasScene(Picture):

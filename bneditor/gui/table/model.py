@@ -52,7 +52,7 @@ class TableModel(QAbstractTableModel):
         self._arrangements: dict[int, Arrangement] = {}
         self._outline: object = None
         self._size = (0, 0)
-        document.changed.connect(self.follow)
+        document.changed.connect(self._follow_edit)
         document.selection_changed.connect(self.follow)
         document.loaded.connect(self._forget)
 
@@ -179,7 +179,7 @@ class TableModel(QAbstractTableModel):
         description = "\n".join(filter(None, lines))
         return tooltip(description) if role == TIP else description
 
-    def follow(self) -> None:
+    def follow(self, *, repaint: bool = True) -> None:
         sheet = self._next_sheet()
         order, kept = self._resolved(sheet) if sheet else ([], {})
         outline = sheet and (sheet.node.id, sheet.axes, sheet.node.states, order, kept)
@@ -191,9 +191,16 @@ class TableModel(QAbstractTableModel):
             self.endResetModel()
         elif sheet is not None:
             self.sheet = sheet
-            last = self.index(self.rowCount() - 1, self.columnCount() - 1)
-            self.dataChanged.emit(self.index(0, 0), last)
+            if repaint:
+                last = self.index(self.rowCount() - 1, self.columnCount() - 1)
+                self.dataChanged.emit(self.index(0, 0), last)
         self.updated.emit()
+
+    def _follow_edit(self) -> None:
+        """An edit elsewhere in the network leaves the cells as they were painted."""
+        sheet, node = self.sheet, self.document.current
+        same = sheet is not None and sheet.node is node and not sheet.drafts
+        self.follow(repaint=not same or bool(self.document.drafts))
 
     def _exact(self, row: int, state: int) -> str:
         assert self.sheet is not None
