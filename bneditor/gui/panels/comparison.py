@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from ...analysis import Difference, compare
 from ...model import BNError, Network
@@ -17,7 +17,6 @@ from ..window import MainWindow
 LAYER = "comparison"
 MOST_LISTED = 200
 LINE = Qt.ItemDataRole.UserRole
-WIDEST_COLUMN = 300
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class _Line:
 
 
 def _distribution(values: Mapping[str, float]) -> str:
-    return ", ".join(f"{state} {value:.6g}" for state, value in values.items())
+    return ", ".join(f"{state} {value:.4g}" for state, value in values.items())
 
 
 def _structure(difference: Difference) -> Iterator[_Line]:
@@ -96,6 +95,12 @@ class ComparisonPanel(QFrame):
         self._title = ""
         self.summary = ElidedLabel(look="heading")
         self.tree = named(QTreeWidget(), "Differences")
+        self.tree.setColumnCount(4)
+        self.tree.setIndentation(10)
+        header = self.tree.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(3, QHeaderView.ResizeMode.ResizeToContents)
         self.tree.itemClicked.connect(self._go_to)
         self.tree.itemActivated.connect(self._go_to)
         top = row(self.summary, None, button("Stop Comparing", self.stop, "link"))
@@ -151,9 +156,6 @@ class ComparisonPanel(QFrame):
                 for index, text in enumerate(line.cells):
                     item.setToolTip(index, tooltip(text))
         self.tree.expandAll()
-        for index in range(self.tree.columnCount()):
-            self.tree.resizeColumnToContents(index)
-            self.tree.setColumnWidth(index, min(self.tree.columnWidth(index) + 12, WIDEST_COLUMN))
         found = counted(total, "difference") if difference else "No differences"
         self.summary.setText(f"{found} from {self._title}")
         self._document.set_marks(LAYER, _marks(network, difference, self._title))
