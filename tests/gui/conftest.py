@@ -11,8 +11,14 @@ from bneditor.gui import application
 from tests.gui.driving import Replies, User
 
 
+def keep_settings_in(folder):
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+
+
 @pytest.fixture(scope="session")
-def app(qapp):
+def app(qapp, tmp_path_factory):
+    keep_settings_in(tmp_path_factory.mktemp("settings"))  # the developer's theme must not count
     application.set_up(qapp)
     gc.enable()
     return qapp
@@ -32,8 +38,7 @@ def window(app, qtbot, reply, tmp_path_factory, monkeypatch):
     """A window on its start page, with settings of its own. Nothing may outlive it."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("XDG_DATA_HOME", str(home))
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
+    keep_settings_in(home)
     gc.disable()  # as in the program: Qt objects must not be collected by a worker thread
     made = application.new_window()
     made.resize(1366, 768)

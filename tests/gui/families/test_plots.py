@@ -1,3 +1,5 @@
+import multiprocessing
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -156,3 +158,20 @@ def test_a_chain_is_learned_from_a_long_table(user, reply, tmp_path):
     assert "2 sequences of 2 to 3 steps" in dialog.status.text()
     click_button(dialog, "Apply")
     assert user.network["sky3"].counts.cases.tolist() == [[1, 0], [1, 1]]
+
+
+def test_cancelling_baum_welch_ends_its_process_and_leaves_the_model(user, reply, tmp_path):
+    user.load(example("umbrella"))
+    before = user.network
+    (path := tmp_path / "days.csv").write_text("Umbrella\n" + "yes\nno\nno\nyes\nno\n" * 4000)
+    user.window.commands["learn-sequences"].trigger()
+    dialog = user.window.findChild(SequenceDialog)
+    dialog.setProperty("test drives this", True)
+    reply(path)
+    click_button(dialog, "Choose…")
+    user.qtbot.waitUntil(dialog.learn_button.isEnabled, timeout=30_000)
+    click_button(dialog, "Learn")
+    user.qtbot.waitUntil(lambda: bool(multiprocessing.active_children()), timeout=30_000)
+    click_button(dialog, "Cancel")
+    assert not multiprocessing.active_children()
+    assert user.network is before

@@ -1,12 +1,15 @@
+import multiprocessing
+
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from bneditor.cases import read_cases
 from bneditor.gui import application
 from bneditor.gui.learn.dialog import CHECK
 from bneditor.learning import cross_validate, score
-from tests.gui.driving import LEFT
+from tests.gui.driving import LEFT, click_button
 from tests.networks import lopsided
 
 
@@ -127,3 +130,15 @@ def test_the_open_model_is_scored_and_tested_on_another_file(learner, user, repl
     assert 'Line 6: the value "odd"' in learner.text
     learner.click("Unknown values are missing", "Evaluate")
     assert dialog.check.view.figures["Accuracy"].text() == "75.0%"
+
+
+def test_a_long_search_is_cancelled_and_its_process_ended(learner, user, qtbot):
+    dialog = learner.open(table())
+    learner.click("Next")
+    learner.type(dialog.method.arcs.bootstrap, "1000", end=Qt.Key.Key_Tab)
+    click_button(dialog, "Learn")
+    qtbot.waitUntil(lambda: bool(multiprocessing.active_children()), timeout=30_000)
+    QTest.keyClick(dialog, Qt.Key.Key_Escape)
+    qtbot.waitUntil(lambda: not multiprocessing.active_children())
+    assert "Cancelled" in learner.text and dialog.session.outcome is None
+    assert not user.network
