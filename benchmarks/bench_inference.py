@@ -3,7 +3,10 @@
 import math
 import statistics
 import time
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +14,7 @@ from bneditor.formats import read
 from bneditor.inference import Engine
 from bneditor.inference.batch import CaseEngine
 from bneditor.inference.sampling import sample_codes
+from bneditor.model import Evidence, Network
 from tests.inference.brute import grid, hidden_chain, star
 
 from .harness import (
@@ -31,11 +35,11 @@ FINDINGS = 5
 CLICKS = 6
 
 
-def clicks(network):
+def clicks(network: Network) -> list[Evidence]:
     """Possible evidence, on leaves first, and then clicks that set, change and clear a finding."""
     engine, rng = Engine(network), np.random.default_rng(0)
 
-    def choices(name, evidence):
+    def choices(name: str, evidence: Evidence) -> list[Evidence]:
         others = {other: state for other, state in evidence.items() if other != name}
         belief = engine.marginals(others, [name])[name]
         likeliest = np.argsort(-belief, kind="stable")[:2]
@@ -56,15 +60,15 @@ def clicks(network):
     return sequence
 
 
-def ours(network):
+def ours(network: Network) -> Callable[[Evidence], Mapping]:
     """A function from evidence to every marginal, with nothing planned yet."""
     return Engine(network).marginals
 
 
-def theirs(kind, model):
+def theirs(kind: type, model: Any) -> Callable[[Evidence], Mapping]:
     inference, names, present = kind(model), model.names(), {}
 
-    def answer(evidence):
+    def answer(evidence: Evidence) -> Mapping:
         # Only the difference is passed on, so that pyAgrum keeps whatever it can.
         for name in present.keys() - evidence.keys():
             inference.eraseEvidence(name)
@@ -78,7 +82,9 @@ def theirs(kind, model):
     return answer
 
 
-def timed(start, sequence, budget=2.0):
+def timed(
+    start: Callable, sequence: list[Evidence], budget: float = 2.0
+) -> tuple[float, float, Mapping]:
     """The first answer's seconds, a click's, and the last answer: the best of a few rounds."""
     rounds = []
     while len(rounds) < 7 and sum(map(sum, rounds)) < budget:
@@ -94,7 +100,7 @@ def timed(start, sequence, budget=2.0):
     return first, statistics.mean(later), marginals
 
 
-def beside_peer(gum, path):
+def beside_peer(gum: ModuleType | None, path: Path) -> tuple[float, float, float, float]:
     """Our seconds for a first answer and a click, and the faster of pyAgrum's for each."""
     network = read(path)
     sequence = clicks(network)
@@ -112,7 +118,7 @@ def beside_peer(gum, path):
     return first, their_first, click, their_click
 
 
-def compared(networks):
+def compared(networks: Path) -> None:
     gum, rows = peer("pyagrum"), []
     for name in COMPARED:
         first, their_first, click, their_click = beside_peer(gum, network_file(networks, name))
@@ -127,12 +133,12 @@ def compared(networks):
     print_table("All marginals, beside the faster of pyAgrum's two exact engines", header, rows)
 
 
-def alone(path):
+def alone(path: str) -> None:
     network = read(path)
     print(*timed(lambda: ours(network), clicks(network))[:2])
 
 
-def heavy(networks):
+def heavy(networks: Path) -> None:
     rows = []
     for name in HEAVY:
         path = str(network_file(networks, name))
@@ -141,23 +147,23 @@ def heavy(networks):
     print_table("The heaviest networks", ["network", "first, s", "click, s", "peak MB"], rows)
 
 
-def extremes(networks):
+def extremes(networks: Path) -> None:
     one, other = [[0.0005, 0.9995], [0.5, 0.5]], [[0.5, 0.5], [0.0005, 0.9995]]
     parent, chain, square = star([one] * 600 + [other] * 600), hidden_chain(2000), grid(30)
     alarm = read(network_file(networks, "alarm"))
     gapped = sample_codes(alarm, 10_000, missing=0.2).codes
 
-    def children():
+    def children() -> None:
         found = Engine(parent).marginals({f"C{i}": "on" for i in range(1200)})
         assert np.allclose(found["H"], [0.3, 0.7])
 
-    def steps():
+    def steps() -> None:
         found = Engine(chain).marginals({f"X{t}": "yes" for t in range(2000)})
         # Far from the start, the filtered belief is the leading eigenvector of one step.
         leading = np.linalg.matrix_power(np.array([[0.7, 0.3], [0.3, 0.7]]) * [0.9, 0.2], 99)[0]
         assert np.allclose(found["Z1999"], leading / leading.sum())
 
-    def estimated():
+    def estimated() -> None:
         assert not Engine(square).query({"G29_29": "s0", "G15_15": "s1"}).exact
 
     work = {

@@ -3,14 +3,15 @@
 import shutil
 import subprocess
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from bneditor.formats import read
 from bneditor.layout import arrange, make_legible
 from bneditor.layout.sizes import node_sizes
-from bneditor.model import NetworkBuilder
+from bneditor.model import Network, NetworkBuilder
 
-from .drawings import arcs_through_nodes, crossings, faults
+from .drawings import Pairs, arcs_through_nodes, crossings, faults
 from .harness import best_seconds, geometric_mean, network_file, print_table
 
 TARGETS = ("alarm", "hepar2", "andes", "pigs", "munin")
@@ -19,7 +20,7 @@ OTHERS = ("barley", "hailfinder", "win95pts", "water", "pathfinder", "munin1")
 POINTS_PER_INCH = 72
 
 
-def dot_centres(network, sizes):
+def dot_centres(network: Network, sizes: Pairs) -> Pairs:
     """Where dot puts boxes of our sizes. It is not asked to route arcs."""
     number = {name: index for index, name in enumerate(network)}
     lines = ["digraph { splines=false; node [shape=box, fixedsize=true, label=x];"]
@@ -38,7 +39,7 @@ def dot_centres(network, sizes):
     }
 
 
-def _row(folder, name, with_dot):
+def _row(folder: Path, name: str, with_dot: bool) -> list:
     network = read(network_file(folder, name))
     overlaps, crossed, through = faults(arrange(network))
     assert overlaps == 0
@@ -52,7 +53,7 @@ def _row(folder, name, with_dot):
     return row
 
 
-def _shape(size, parent_of):
+def _shape(size: int, parent_of: Callable[[int], int]) -> Network:
     builder = NetworkBuilder()
     for index in range(size):
         builder.add_variable(f"X{index}", ["yes", "no"])
@@ -62,7 +63,7 @@ def _shape(size, parent_of):
     return builder.build()
 
 
-def run(networks: Path):
+def run(networks: Path) -> None:
     with_dot = shutil.which("dot") is not None
     header = ["network", "crossings", "arcs through nodes", "seconds"]
     if with_dot:
