@@ -39,6 +39,7 @@ def install(window: MainWindow) -> None:
 
 
 def _edit(window: MainWindow, node_id: int | None, kind: type | None = None) -> None:
+    window.commit_typing()
     for earlier in window.findChildren(FindingDialog):
         earlier.close()
     FindingDialog(window, window.document, node_id, kind).show()
