@@ -143,10 +143,7 @@ def test_the_usual_command_is_first_in_its_menu(window):
         assert entries[0] is commands[key]
 
 
-def test_a_chain_is_learned_from_a_long_table(user, reply, tmp_path):
-    (path := tmp_path / "sky.csv").write_text(
-        "sequence,sky\na,sun\na,sun\na,rain\nb,rain\nb,rain\n"
-    )
+def start_learning_sequences(user, reply, path):
     user.window.commands["learn-sequences"].trigger()
     dialog = user.window.findChild(SequenceDialog)
     dialog.setProperty("test drives this", True)
@@ -154,6 +151,14 @@ def test_a_chain_is_learned_from_a_long_table(user, reply, tmp_path):
     click_button(dialog, "Choose…")
     user.qtbot.waitUntil(dialog.learn_button.isEnabled, timeout=30_000)
     click_button(dialog, "Learn")
+    return dialog
+
+
+def test_a_chain_is_learned_from_a_long_table(user, reply, tmp_path):
+    (path := tmp_path / "sky.csv").write_text(
+        "sequence,sky\na,sun\na,sun\na,rain\nb,rain\nb,rain\n"
+    )
+    dialog = start_learning_sequences(user, reply, path)
     user.qtbot.waitUntil(dialog.apply_button.isEnabled, timeout=60_000)
     assert "2 sequences of 2 to 3 steps" in dialog.status.text()
     click_button(dialog, "Apply")
@@ -164,13 +169,7 @@ def test_cancelling_baum_welch_ends_its_process_and_leaves_the_model(user, reply
     user.load(example("umbrella"))
     before = user.network
     (path := tmp_path / "days.csv").write_text("Umbrella\n" + "yes\nno\nno\nyes\nno\n" * 4000)
-    user.window.commands["learn-sequences"].trigger()
-    dialog = user.window.findChild(SequenceDialog)
-    dialog.setProperty("test drives this", True)
-    reply(path)
-    click_button(dialog, "Choose…")
-    user.qtbot.waitUntil(dialog.learn_button.isEnabled, timeout=30_000)
-    click_button(dialog, "Learn")
+    dialog = start_learning_sequences(user, reply, path)
     user.qtbot.waitUntil(lambda: bool(multiprocessing.active_children()), timeout=30_000)
     click_button(dialog, "Cancel")
     assert not multiprocessing.active_children()

@@ -6,7 +6,6 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from bneditor.examples import example
 from bneditor.gui.query.inquiry import Inquiry
 from tests.gui.driving import LEFT, PLAIN, User
 
@@ -85,12 +84,6 @@ class Analyst(User):
 @pytest.fixture
 def user(qtbot, window):
     return Analyst(qtbot, window)
-
-
-@pytest.fixture
-def asia(user):
-    user.load(example("asia"))
-    return user
 
 
 @pytest.fixture
