@@ -6,8 +6,7 @@ import secrets
 import stat
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import contextmanager, suppress
 from typing import BinaryIO, TypeAlias
 
 from .model.errors import FileError, TooLargeError
@@ -61,24 +60,28 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
 
     A symbolic link is followed, and the old file's permissions are kept.
     """
-    target = Path(os.path.realpath(path))
-    draft = target.parent / f".{target.name[:40]}.{secrets.token_hex(4)}.tmp"
+    target = os.path.realpath(path) if os.path.islink(path) else os.fspath(path)
+    folder, name = os.path.split(target)
+    draft = os.path.join(folder, f".{name[:40]}.{secrets.token_hex(4)}.tmp")
     try:
-        if target.exists() and not target.is_file():
+        mode = os.stat(target).st_mode if os.path.exists(target) else None
+        if mode is not None and not stat.S_ISREG(mode):
             raise FileError(f"cannot write {path}: it is not an ordinary file")
-        if target.exists() and not os.access(target, os.W_OK):
+        if mode is not None and not os.access(target, os.W_OK):
             raise FileError(f"cannot write {path}: the file is read-only")
-        file = draft.open("xb")
+        file = open(draft, "xb")  # noqa: SIM115
         try:
             with file:
-                if target.exists():
-                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                if mode is not None:
+                    os.chmod(draft, stat.S_IMODE(mode))
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+            os.replace(draft, target)
+        except BaseException:
+            with suppress(FileNotFoundError):
+                os.unlink(draft)
+            raise
     except OSError as problem:
         raise FileError(f"cannot write {path}: {_reason(problem)}") from problem
 

@@ -12,7 +12,7 @@ from .properties import property_texts, read_property
 from .rows import Rows, phrases, row_labels, words
 from .scanner import Scanner, limit_declarations, printable, without_comments
 from .sheet import Annotated, Entry, Sheet, refuse_kind
-from .speller import Speller
+from .speller import with_tables
 
 _STRING = r'"[^"\n]*+"'
 # An address such as http://... in a bare property is no comment.
@@ -188,16 +188,15 @@ def lines(sheet: Sheet) -> Iterator[str]:
         yield f"  type discrete [ {len(entry.states)} ] {{ {', '.join(states[name])} }};"
         yield from _property_lines(entry)
         yield "}"
-    speller = Speller()
-    for name, entry in sheet.entries.items():
-        rows = speller.rows(entry.table, ", ")
+    for entry, table in with_tables(sheet.entries.values(), ", "):
+        name = names[entry.name]
         if entry.parents:
             given = ", ".join([names[parent] for parent in entry.parents])
-            yield f"probability ( {names[name]} | {given} ) {{"
+            yield f"probability ( {name} | {given} ) {{"
             labels = row_labels([states[parent] for parent in entry.parents])
-            yield from map("  ({}) {};".format, labels, rows)
+            yield from map("  ({}) {};".format, labels, table.split("\n"))
         else:
-            yield f"probability ( {names[name]} ) {{\n  table {next(rows)};"
+            yield f"probability ( {name} ) {{\n  table {table};"
         yield "}"
 
 

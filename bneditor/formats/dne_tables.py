@@ -4,14 +4,15 @@ import math
 import re
 from bisect import bisect_right
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from ..model import Deterministic, ModelError
 from ..model.arrays import Floats
 from ..model.wording import counted
-from .fills import child_fastest, deterministic
-from .numbers import exactly, lines_of_rows, number, without_brackets
+from .fills import ChildFastest, deterministic
+from .numbers import exactly, line_of_row, number, without_brackets
 from .scanner import items
 from .sheet import Entry, Fill, Sheet
 
@@ -55,9 +56,9 @@ def probs(sheet: Sheet, stated: str, line: int, determined: bool) -> Fill:
         if any(mark in text for mark in "@*#"):
             table = _with_marks(sheet, entry, shape, text, line)
         elif (table := exactly(text, counts, place, line)).size == rows * size:
-            entry.line_of_row = lines_of_rows(text, size, line)
+            entry.line_of_row = partial(line_of_row, text, size, line)
         elif size > 1 and stated.count(")") < rows:
-            return child_fastest(text, line)(entry, shape)
+            return ChildFastest(text, line)(entry, shape)
         else:  # old files leave out the last probability of each row
             given = table.reshape(rows, size - 1)
             with np.errstate(all="ignore"):

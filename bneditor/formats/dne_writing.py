@@ -12,7 +12,7 @@ from .names import identifier
 from .numbers import number, pixels
 from .scanner import is_one_value, prose
 from .sheet import STORED_FINDINGS, Annotated, Entry, Sheet
-from .speller import Speller, nested
+from .speller import nested, with_tables
 
 CAPTION_KIND = "CONSTANT"
 # Netica colours sets of nodes, so we make a set for each colour.
@@ -65,9 +65,8 @@ def lines(sheet: Sheet) -> Iterator[str]:
     yield from _annotations(sheet, [pair for pair in kept if pair[0] not in constants], colours, "")
     for title, block in constants.items():
         yield f"\n{title} {block or '{}'};"
-    speller = Speller()
-    for entry in sheet.parents_first():
-        yield from _node(sheet, entry, speller)
+    for entry, table in with_tables(sheet.parents_first(), ", "):
+        yield from _node(sheet, entry, table)
     taken = unwanted | dict(kept).keys()
     titles = (title for n in count(1) if (title := f"node TITLE{n}") not in taken)
     for caption, title in zip(sheet.captions, titles, strict=False):
@@ -90,7 +89,7 @@ def _node_sets(sheet: Sheet) -> dict[str, list[str]]:
     return sets
 
 
-def _node(sheet: Sheet, entry: Entry, speller: Speller) -> Iterator[str]:
+def _node(sheet: Sheet, entry: Entry, table: str) -> Iterator[str]:
     determined = isinstance(entry.definition, Deterministic)
     implied = level_words(entry.states, entry.bounds)
     levels = implied or _levels(entry.bounds)
@@ -109,7 +108,7 @@ def _node(sheet: Sheet, entry: Entry, speller: Speller) -> Iterator[str]:
         groups = (", ".join(results[at : at + width]) for at in range(0, len(results), width))
         key, rows = "functable", nested(groups, outer)
     else:
-        key, rows = "probs", nested(speller.rows(entry.table, ", "), entry.table.shape[:-1])
+        key, rows = "probs", nested(table.split("\n"), entry.table.shape[:-1])
     yield f"\t{key} =\n\t\t" + ",\n\t\t".join(rows) + ";"
     if entry.label:
         yield f"\ttitle = {prose(entry.label, False)};"

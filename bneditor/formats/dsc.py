@@ -22,7 +22,7 @@ from .scanner import (
     without_comments,
 )
 from .sheet import OURS, Annotated, Entry, Sheet, refuse_kind
-from .speller import Speller
+from .speller import with_tables
 
 _KINDS = "belief|diagnostic|trouble"
 # The property that keeps the first word of MSBN's own files, whose positions are in twips.
@@ -152,14 +152,13 @@ def lines(sheet: Sheet) -> Iterator[str]:
             yield f"  position : {pixels((x * scale, y * scale))};"
         yield from _annotations(entry, "  ")
         yield "}"
-    speller = Speller()
-    for entry in sheet.entries.values():
-        rows = speller.rows(entry.table, ", ")
+    for entry, table in with_tables(sheet.entries.values(), ", "):
         if entry.parents:
             yield f"probability ( {entry.name} | {', '.join(entry.parents)} ) {{"
-            yield from map("  ({}) : {};".format, row_labels(_indices(entry.table.shape)), rows)
+            labels = row_labels(_indices(entry.table.shape))
+            yield from map("  ({}) : {};".format, labels, table.split("\n"))
         else:
-            yield f"probability ( {entry.name} ) {{\n  {next(rows)};"
+            yield f"probability ( {entry.name} ) {{\n  {table};"
         yield "}"
 
 

@@ -2,24 +2,35 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ..model import Deterministic, ModelError
 from ..model.arrays import Floats
 from ..model.wording import counted, quoted
-from .numbers import exactly, lines_of_rows
+from .numbers import exactly, line_of_row
 from .sheet import Entry, Fill
 
 
-def child_fastest(text: str, line: int | None) -> Fill:
-    """A flat table in our own order: the first parent slowest, and the child fastest."""
+@dataclass(slots=True)
+class ChildFastest:
+    """A flat table in our own order: the first parent slowest, and the child fastest.
 
-    def fill(entry: Entry, shape: tuple[int, ...]) -> Floats:
-        entry.line_of_row = lines_of_rows(text, shape[-1], line)
-        return exactly(text, (math.prod(shape),), f"the table of {entry.name}", line).reshape(shape)
+    This is the usual order, so `read_tables` converts such texts together, and sets `numbers`.
+    """
 
-    return fill
+    text: str
+    line: int | None
+    numbers: Floats | None = None
+
+    def __call__(self, entry: Entry, shape: tuple[int, ...]) -> Floats:
+        entry.line_of_row = partial(line_of_row, self.text, shape[-1], self.line)
+        numbers, count = self.numbers, math.prod(shape)
+        if numbers is None or numbers.size != count:
+            numbers = exactly(self.text, (count,), f"the table of {entry.name}", self.line)
+        return numbers.reshape(shape)
 
 
 def child_slowest(text: str, line: int | None) -> Fill:

@@ -27,13 +27,23 @@ _PROLOGUE = re.compile(
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SPECIAL = re.compile(r'[&<>"\r\n\t]')
 _REFERENCES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
+_REFERENCES |= {space: f"&#{ord(space)};" for space in "\t\n\r"}
+_SIGNS = {reference: sign for sign, reference in _REFERENCES.items()}
+_REFERENCE = re.compile("|".join(_SIGNS))
+_LETTERS = r"[^<>&\x00-\x1f\ud800-\udfff\ufffe\uffff]*+"
+# Matches whatever `escaped` gives.
+ESCAPED_TEXT = f"{_LETTERS}(?:&(?:{'|'.join(each[1:] for each in _SIGNS)}){_LETTERS})*+"
+
+
+def limit_tags(text: str) -> None:
+    if len(text) > MAX_TAGS and text.count("<") > MAX_TAGS:
+        raise TooLargeError(f"the file has more than {MAX_TAGS:,} XML tags, the limit")
 
 
 def parse_xml(text: str) -> Element:
     from lxml import etree
 
-    if len(text) > MAX_TAGS and text.count("<") > MAX_TAGS:
-        raise TooLargeError(f"the file has more than {MAX_TAGS:,} XML tags, the limit")
+    limit_tags(text)
     if "!" in text and (entity := text.find("<!ENTITY")) >= 0:
         raise FileError(
             "the file defines an XML entity; entities are never expanded, so write out its text",
@@ -73,12 +83,20 @@ def children(element: Any) -> defaultdict[str, list[Any]]:
     return found
 
 
-def leaves(element: Any) -> defaultdict[str, list[str]]:
-    """The trimmed text of the child elements, by their local tag."""
-    found = defaultdict(list)
+def parted(element: Any, one: str, other: str) -> tuple[list[str], list[str], dict[str, list[Any]]]:
+    """The trimmed texts of the children with each of two tags, and the remaining `children`."""
+    ones: list[str] = []
+    others: list[str] = []
+    rest: dict[str, list[Any]] = {}
     for child in element[:]:
-        found[local(child.tag)].append((content(child) if len(child) else child.text or "").strip())
-    return found
+        tag = local(child.tag)
+        if tag == other:
+            others.append(content(child).strip())
+        elif tag == one:
+            ones.append(content(child).strip())
+        else:
+            rest.setdefault(tag, []).append(child)
+    return ones, others, rest
 
 
 def descendants(element: Element, *tags: str) -> list[Any]:
@@ -139,4 +157,8 @@ def legal(text: str) -> str:
 def escaped(text: str) -> str:
     if text.isidentifier():
         return text
-    return _SPECIAL.sub(lambda sign: _REFERENCES.get(sign[0], f"&#{ord(sign[0])};"), legal(text))
+    return _SPECIAL.sub(lambda sign: _REFERENCES[sign[0]], legal(text))
+
+
+def unescaped(text: str) -> str:
+    return _REFERENCE.sub(lambda reference: _SIGNS[reference[0]], text)

@@ -14,7 +14,7 @@ from ..model import FileError, ModelError
 from ..model.arrays import Floats
 from ..model.wording import number_text
 from .bounds import edges_of, intervals
-from .fills import child_fastest, parents_reversed
+from .fills import ChildFastest, parents_reversed
 from .format import Format
 from .names import IDENTIFIER, PRINTABLE, Naming
 from .numbers import number, pixels, point, without_brackets
@@ -29,7 +29,7 @@ from .scanner import (
     without_comments,
 )
 from .sheet import Annotated, Entry, Sheet, refuse_kind
-from .speller import Speller, nested
+from .speller import nested, with_tables
 
 # Each attribute's text and line.
 Attributes: TypeAlias = dict[str, tuple[str, int]]
@@ -164,7 +164,7 @@ def _read_potential(
             entry.keep(_OF_POTENTIAL + key, value)
         if data is None:
             return _default_table(sheet, entry, shape, attributes)
-        table = child_fastest(without_brackets(data[0]), data[1])(entry, shape)
+        table = ChildFastest(without_brackets(data[0]), data[1])(entry, shape)
         if doubted and not np.array_equal(table, parents_reversed(table, shape)):
             sheet.repaired(
                 line,
@@ -208,10 +208,9 @@ def lines(sheet: Sheet) -> Iterator[str]:
             yield f"  subtype = interval;\n  state_values = ({values});"
         yield from _annotations(entry, sheet.portable)
         yield "}"
-    speller = Speller()
-    for entry in sheet.entries.values():
+    for entry, table in with_tables(sheet.entries.values()):
         given = f" | {' '.join(entry.parents)}" if entry.parents else ""
-        rows = "\n    ".join(nested(speller.rows(entry.table), entry.table.shape[:-1]))
+        rows = "\n    ".join(nested(table.split("\n"), entry.table.shape[:-1]))
         yield f"potential ( {entry.name}{given} )\n{{\n  data =\n    {rows};"
         for key, value in entry.properties:
             if key.startswith(_OF_POTENTIAL):

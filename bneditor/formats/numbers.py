@@ -2,21 +2,27 @@
 
 import math
 import re
-from collections.abc import Iterator
-from itertools import chain, islice
+import struct
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice, pairwise, repeat
 
 import numpy as np
+import orjson
 
 from ..model import ModelError
 from ..model.arrays import Floats
 from ..model.diagram import Point
-from ..model.validation import LineOfRow
 from ..model.wording import counted, quoted
+from .batches import batches
 
-# Text is split a piece at a time, since a list of words is many times the size of its numbers.
-_PIECE = 2**20
-_SAMPLE = 200
-_FEW_LETTERS = 600
+# Text is converted a piece at a time, since a list is many times the size of its numbers.
+_PIECE = 2**17
+_FEW_LETTERS = 400
+# Anything but digits, signs and white space becomes a letter that JSON refuses.
+_ONLY_NUMBERS = bytes(
+    code if code in b"0123456789.eE+-" else ord(" " if code in b" \t\r\n" else "?")
+    for code in range(256)
+)
 _SPACE = re.compile(r"\s")
 _WORD = re.compile(r"\S+")
 _PAIR = re.compile(r"\s*+\(?\s*+([^\s,()]++)[\s,]++([^\s,()]++)\s*+\)?\s*+")
@@ -25,35 +31,40 @@ _PAIR = re.compile(r"\s*+\(?\s*+([^\s,()]++)[\s,]++([^\s,()]++)\s*+\)?\s*+")
 def _pieces(text: str) -> Iterator[str]:
     start = 0
     while space := _SPACE.search(text, start + _PIECE):
-        line_end = text.find("\n", space.start(), space.start() + _PIECE)
-        yield text[start : (start := max(line_end, space.start()))]
+        yield text[start : (start := space.start())]
     yield text[start:]
 
 
-class _Values(dict[str, float]):
-    def __missing__(self, word: str) -> float:
-        value = self[word] = float(word)
-        return value
+def _as_json(texts: Sequence[str]) -> list[Floats] | None:
+    """The numbers of each text, if all are spelled as JSON allows, which `.5` and `1.` are not."""
+    content = bytearray(" ".join(["", *texts, ""]), "ascii", "replace").translate(_ONLY_NUMBERS)
+    codes = np.frombuffer(content, np.uint8)
+    blank = codes == ord(" ")
+    word_ends = (blank[1:] > blank[:-1]).nonzero()[0]
+    codes[1:][word_ends] = ord(",")
+    codes[1:][word_ends[-1:]] = ord("]")
+    codes[0] = ord("[")
+    try:
+        listed = orjson.loads(content)
+    except orjson.JSONDecodeError:
+        return None
+    values = np.empty(len(listed))
+    struct.pack_into(f"{len(listed)}d", values.data, 0, *listed)  # twice as quick as numpy's way
+    stops = word_ends.searchsorted(list(accumulate([len(text) + 1 for text in texts])))
+    return [values[start:stop] for start, stop in pairwise([0, *stops.tolist()])]
 
 
-def _converted(words: list[str]) -> Floats:
-    # Large tables mostly repeat a few numbers, and a look-up is faster than a conversion.
-    if len(words) > _SAMPLE / 4 and len(set(sample := words[:_SAMPLE])) < len(sample) / 3:
-        return np.fromiter(map(_Values().__getitem__, words), np.float64, len(words))
-    return np.array(words, dtype=np.float64)
+def floats_of_each(texts: Sequence[str]) -> Iterator[Floats | None]:
+    """For many short texts, far quicker than `floats`, to which those that give None are left."""
+    for batch in batches(map(len, texts), _PIECE):
+        each = _as_json(texts[batch]) if len(texts[batch.start]) <= _PIECE else None
+        yield from each or repeat(None, batch.stop - batch.start)
 
 
-def _converted_by_line(text: str) -> Floats:
-    """Tables are mostly written a row to a line, and large ones repeat whole rows."""
-    if len(text) > _FEW_LETTERS:
-        lines = text.strip().split("\n")
-        places = {line: place for place, line in enumerate(dict.fromkeys(lines))}
-        if len(places) < len(lines) * 0.8:
-            rows = [line.split() for line in places]
-            if len(set(map(len, rows))) == 1:
-                once = _converted(list(chain.from_iterable(rows))).reshape(len(rows), -1)
-                return once.take(list(map(places.__getitem__, lines)), axis=0).ravel()
-    return _converted(text.split())
+def _converted(text: str) -> Floats:
+    if len(text) > _FEW_LETTERS and (each := _as_json([text])):
+        return each[0]
+    return np.array(text.split(), dtype=np.float64)
 
 
 def floats(text: str, most: int) -> Floats:
@@ -61,13 +72,29 @@ def floats(text: str, most: int) -> Floats:
     if "_" in text:  # Python would read 1_0 as 10
         raise ValueError(text[:20])
     if len(text) <= _PIECE:
-        return _converted_by_line(text)
+        return _converted(text)
     parts = []
     for piece in _pieces(text):
-        parts.append(_converted_by_line(piece))
+        parts.append(_converted(piece))
         if (most := most - parts[-1].size) < 0:
             break
     return np.concatenate(parts)
+
+
+def same_numbers(one: Floats, other: Floats) -> bool:
+    # Comparing bytes is far quicker for small tables, but tells 0.0 from -0.0.
+    return one.tobytes() == other.tobytes() or np.array_equal(one.ravel(), other.ravel())
+
+
+def hold_just(texts: Sequence[str], tables: Sequence[Floats]) -> bool:
+    """Whether each text lists the numbers of its table, and no others."""
+    try:
+        return all(
+            same_numbers(floats(text, table.size) if found is None else found, table)
+            for text, found, table in zip(texts, floats_of_each(texts), tables, strict=True)
+        )
+    except ValueError:
+        return False
 
 
 def number(word: str) -> float | None:
@@ -77,12 +104,9 @@ def number(word: str) -> float | None:
         return None
 
 
-def lines_of_rows(text: str, size: int, first_line: int | None) -> LineOfRow:
-    def line_of(row: int) -> int | None:
-        word = next(islice(_WORD.finditer(text), row * size, None), None)
-        return first_line and first_line + text.count("\n", 0, word.start() if word else 0)
-
-    return line_of
+def line_of_row(text: str, size: int, first_line: int | None, row: int) -> int | None:
+    word = next(islice(_WORD.finditer(text), row * size, None), None)
+    return first_line and first_line + text.count("\n", 0, word.start() if word else 0)
 
 
 def exactly(text: str, counts: tuple[int, ...], place: str, line: int | None) -> Floats:

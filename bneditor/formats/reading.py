@@ -11,6 +11,7 @@ from .format import Format
 from .registry import recognise
 from .restoring import restore
 from .sheet import UNNAMED, Sheet
+from .tables import read_tables
 
 MB = 2**20
 # A file is held as bytes and as text, so this bounds what a stranger's file can cost to refuse.
@@ -82,7 +83,7 @@ def text_of(content: bytes) -> str:
 
 def parse(text: str, form: Format) -> Sheet:
     sheet = form.parse(text)
-    sheet.read_tables()
+    read_tables(sheet)
     if sheet.name == UNNAMED:
         sheet.name = ""
     return sheet

@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..model import (
+    Diagram,
     Excluded,
     Finding,
     Intervention,
@@ -31,12 +32,10 @@ Records: TypeAlias = Iterator[tuple[str, object]]
 def add_records(network: Network, sheet: Sheet, seen: Sheet, form: Format) -> bool:
     """`seen` is `sheet` as it was read back. Says whether anything needed a record."""
     entries = dict(zip(network.names, sheet.entries.values(), strict=True))
+    diagram = network.diagram
     for node, entry in zip(network.nodes, entries.values(), strict=True):
-        back = seen.entries[entry.name]
-        _put(entry, _shared(node.name, network.style(node.name).notes, node.properties, back, form))
-        _put(entry, _drawing(network, node, back))
-        _put(entry, _attachments(node, back))
-    _put(sheet, _shared(network.name, network.diagram.notes, network.properties, seen, form))
+        _put(entry, _of_variable(node, diagram, seen.entries[entry.name], form))
+    _put(sheet, _shared(network.name, diagram.notes, network.properties, seen, form))
     if list(sheet.entries) != list(seen.entries):
         _put(sheet, iter([("order", list(sheet.entries))]))
     _put(sheet, _whole(network, entries, seen))
@@ -62,8 +61,9 @@ def _shared(
         yield "properties", [stamp(back.properties), [astuple(kept) for kept in properties]]
 
 
-def _drawing(network: Network, node: Node, back: Entry) -> Records:
-    style = network.diagram.style(node.id)
+def _of_variable(node: Node, diagram: Diagram, back: Entry, form: Format) -> Records:
+    style = diagram.style(node.id)
+    yield from _shared(node.name, style.notes, node.properties, back, form)
     if style.label != back.label:
         yield "label", [stamp(back.label), style.label]
     if style.position != back.position:
@@ -72,13 +72,10 @@ def _drawing(network: Network, node: Node, back: Entry) -> Records:
         yield "colour", [stamp(back.colour), style.colour]
     if style.compact:
         yield "compact", True
-    if arcs := network.diagram.arcs:
+    if arcs := diagram.arcs:
         notes = zip(back.parents, (arcs.get((p, node.id)) for p in node.parent_ids), strict=True)
         if noted := [[parent, note.undecided, note.confidence] for parent, note in notes if note]:
             yield "arcs", noted
-
-
-def _attachments(node: Node, back: Entry) -> Records:
     if node.states != back.states:
         pairs = zip(back.states, node.states, strict=True)
         yield "labels", [pair for pair in pairs if pair[0] != pair[1]]

@@ -1,8 +1,8 @@
 """The formats, and how to tell which one a path or a text means."""
 
+import os
 import re
 from collections.abc import Mapping
-from pathlib import PurePath
 
 from ..files import PathLike
 from ..model import FileError
@@ -36,7 +36,7 @@ def format_called(key: str) -> Format:
 
 def format_for(path: PathLike) -> Format:
     """The format that the path's extension asks for, looking past `.gz`."""
-    name = PurePath(path).name.lower().removesuffix(".gz")
+    name = os.path.normpath(path).lower().removesuffix(".gz")
     for form in FORMATS.values():
         if name.endswith(form.extensions):
             return form

@@ -9,16 +9,13 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-import numpy as np
-
 from ..files import PathLike, replacing
 from ..model import BNError, FileError, LossWarning, Network, TooLargeError
 from ..model.arguments import checked
-from ..model.arrays import Floats
 from .foreign import add_properties, without_lapsed
 from .format import Format
 from .losses import losses, substitutions
-from .numbers import pixels
+from .numbers import pixels, same_numbers
 from .reading import LARGEST_FILE_MB, LIMIT_SETTING, MB, USUAL_FILE_MB, parse
 from .recording import add_records, as_written
 from .registry import format_called, format_for
@@ -85,22 +82,20 @@ def sheet_of(network: Network, form: Format, portable: bool) -> Sheet:
         captions=list(network.diagram.captions),
         portable=portable,
     )
-    for node in network.nodes:
-        style, name = network.diagram.style(node.id), written[node.id]
-        sheet.entries[name] = Entry(
-            name=name,
-            states=node.states if form.implies_states(node) else states_of(node.states),
-            parents=tuple([written[parent] for parent in node.parent_ids]),
-            table=node.table,
+    styles, name_of = network.diagram.styles, written.__getitem__
+    for name, node in zip(names, network.nodes, strict=True):
+        entry = sheet.entries[name] = Entry(name)
+        entry.states = node.states if form.implies_states(node) else states_of(node.states)
+        entry.parents, entry.table = tuple(map(name_of, node.parent_ids)), node.table
+        entry.definition, entry.bounds = node.definition, node.bounds
+        if style := styles.get(node.id):
+            entry.label, entry.notes, entry.colour = style.label, style.notes, style.colour
+            at = style.position
             # Weka takes only whole coordinates.
-            position=pixels(style.position) if portable and style.position else style.position,
+            entry.position = pixels(at) if portable and at else at
+        if name != node.name and not entry.label:
             # People who open the file in another tool still see the real name.
-            label=style.label or ("" if name == node.name else node.name),
-            notes=style.notes,
-            colour=style.colour,
-            definition=node.definition,
-            bounds=node.bounds,
-        )
+            entry.label = node.name
     sheet.scenarios = as_written(network, dict(zip(network, sheet.entries.values(), strict=True)))
     return sheet
 
@@ -112,11 +107,6 @@ def _oversize(content: bytes) -> list[str]:
         f"the file holds {size:,} MB, over the usual limit of {USUAL_FILE_MB} MB; to open it "
         f"again, set the environment variable {LIMIT_SETTING} to {size}"
     ]
-
-
-def _same_numbers(one: Floats, other: Floats) -> bool:
-    # Comparing bytes is far quicker for small tables, but tells 0.0 from -0.0.
-    return one.tobytes() == other.tobytes() or np.array_equal(one, other)
 
 
 def _numbered(names: Sequence[str]) -> tuple[str, ...]:
@@ -138,9 +128,14 @@ def content_of(sheet: Sheet, form: Format) -> bytes:
 def _verified(sheet: Sheet, form: Format) -> tuple[bytes, Sheet]:
     """The content, and what reading it gives: the same variables, states, parents and numbers."""
     content = content_of(sheet, form)
+    text = content.decode()
+    return content, form.read_back(text, sheet) or _parsed_and_compared(text, sheet, form)
+
+
+def _parsed_and_compared(text: str, sheet: Sheet, form: Format) -> Sheet:
     failure = f"nothing was saved, because the {form.title} file would not read back"
     try:
-        seen = parse(content.decode(), form)
+        seen = parse(text, form)
     except BNError as problem:
         raise FileError(f"{failure}: {problem}") from problem
     if seen.entries.keys() != sheet.entries.keys():
@@ -148,6 +143,6 @@ def _verified(sheet: Sheet, form: Format) -> tuple[bytes, Sheet]:
     for name, entry in sheet.entries.items():
         back = seen.entries[name]
         same_names = entry.states == back.states and entry.parents == back.parents
-        if not (same_names and _same_numbers(entry.table, back.table)):
+        if not (same_names and same_numbers(entry.table, back.table)):
             raise FileError(f"{failure} with the same states and table for {name}")
-    return content, seen
+    return seen

@@ -3,18 +3,16 @@
 Names here are the file's own, and nothing has been checked but the sizes of the tables.
 """
 
-import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NoReturn, TypeAlias
 
 import numpy as np
 
-from ..model import Caption, Finding, ModelError, NetworkBuilder
+from ..model import Caption, Finding, ModelError
 from ..model.arrays import Flags, Floats
 from ..model.definitions import Definition
 from ..model.diagram import Point
-from ..model.limits import MAX_PARENTS, MAX_TABLE_CELLS, check_network_size
 from ..model.validation import LineOfRow, check_variable
 
 OURS = "bneditor"
@@ -25,7 +23,8 @@ STORED_FINDINGS = "Stored findings"
 NO_TABLE: Floats = np.empty(0)
 
 
-@dataclass(kw_only=True, slots=True)
+# Not `kw_only`, whose defaults are slower: a save makes two entries for each variable.
+@dataclass(slots=True)
 class Annotated:
     """`properties` are other tools' (key, value) pairs, and `records` are ours, still encoded."""
 
@@ -45,7 +44,7 @@ def is_ours(key: str) -> bool:
     return key.partition("_")[0] == OURS
 
 
-@dataclass(kw_only=True, slots=True)
+@dataclass(slots=True)
 class Entry(Annotated):
     """One variable. `line` is where it is declared, and later where its table is."""
 
@@ -71,6 +70,7 @@ class Sheet(Annotated):
     """`weights` says that rows may have any sum; `repairs` are the warnings that reading owes.
 
     `unkept` names the kinds of thing that a modeller put in the file and that we pass over.
+    `promised` has the parents, the line and the fill of each table that `read_tables` awaits.
     """
 
     entries: dict[str, Entry] = field(default_factory=dict)
@@ -80,7 +80,7 @@ class Sheet(Annotated):
     portable: bool = False
     repairs: list[str] = field(default_factory=list)
     unkept: set[str] = field(default_factory=set)
-    _promised: dict[str, tuple[Sequence[str], int | None, Fill]] = field(default_factory=dict)
+    promised: dict[str, tuple[Sequence[str], int | None, Fill]] = field(default_factory=dict)
 
     def declare(self, entry: Entry) -> None:
         if entry.name in self.entries:
@@ -93,34 +93,9 @@ class Sheet(Annotated):
         self, child: str, parents: Sequence[str], line: int | None, fill: Fill
     ) -> None:
         """Note a table, to be read once every variable is declared and every size is allowed."""
-        if child in self._promised:
+        if child in self.promised:
             raise ModelError(f"{child} has two tables", line=line)
-        self._promised[child] = parents, line, fill
-
-    def read_tables(self) -> None:
-        sizes = {name: len(entry.states) for name, entry in self.entries.items()}
-        shapes, cells = {}, 0
-        for child, (parents, line, _) in self._promised.items():
-            shape = shapes[child] = tuple([sizes.get(name, 0) for name in (*parents, child)])
-            size = math.prod(shape) if len(parents) <= MAX_PARENTS else 0
-            if not 0 < size <= MAX_TABLE_CELLS or len(set(parents)) < len(parents):
-                self._refuse_family(child, parents, line)
-            check_network_size(len(sizes), cells := cells + size, line)
-        for entry in self.entries.values():
-            if entry.name not in shapes:
-                raise ModelError(f"the variable {entry.name} has no table", line=entry.line)
-        for child, (parents, line, fill) in self._promised.items():
-            entry = self.entries[child]
-            entry.parents, entry.line = tuple(parents), line
-            entry.table = fill(entry, shapes[child])
-        self._promised.clear()
-
-    def _refuse_family(self, child: str, parents: Sequence[str], line: int | None) -> None:
-        """The builder knows how to say what is wrong."""
-        builder = NetworkBuilder()
-        for entry in self.entries.values():
-            builder.add_variable(entry.name, entry.states, line=entry.line)
-        builder.shape(child, parents, line)
+        self.promised[child] = parents, line, fill
 
     def parent_states(self, entry: Entry) -> list[tuple[str, tuple[str, ...]]]:
         return [(parent, self.entries[parent].states) for parent in entry.parents]

@@ -2,46 +2,52 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 
 import numpy as np
+import orjson
 
 from ..model.arrays import Floats
+from .batches import batches
+from .sheet import Entry
 
-# This many numbers are spelled at a time, and about as many remembered, to bound the memory.
-_BATCH = 2**18
-# In a table of fewer cells, looking for repeated rows costs more than it saves.
-_FEW_CELLS = 200
+_BATCH = 2**14
 
 
-class Speller(dict[float, str]):
-    """Writes the tables of one file, formatting each distinct number once."""
+def with_tables(
+    entries: Iterable[Entry], separator: str = " ", line_break: str = "\n"
+) -> Iterator[tuple[Entry, str]]:
+    """Each entry, with its table as `spelled` gives it."""
+    entries = list(entries)
+    texts = spelled([entry.table for entry in entries], separator, line_break)
+    return zip(entries, texts, strict=True)
 
-    def __missing__(self, value: float) -> str:
-        text = self[value] = repr(value + 0.0)
-        return text
 
-    def rows(self, table: Floats, separator: str = " ") -> Iterator[str]:
-        if table.size < _FEW_CELLS:
-            return self._each_row(table, separator)
-        rows = table.reshape(-1, table.shape[-1])
-        step = max(1, _BATCH // rows.shape[1])
-        batches = (rows[start : start + step] for start in range(0, len(rows), step))
-        return chain.from_iterable(self._many_rows(batch, separator) for batch in batches)
+def spelled(tables: Sequence[Floats], separator: str, line_break: str) -> Iterator[str]:
+    """A text for each table, a row to a line, with the fewest digits that read back exactly."""
+    for batch in batches([table.size for table in tables], _BATCH):
+        first = tables[batch.start]
+        step = max(1, _BATCH // first.shape[-1])
+        if first.size > step * first.shape[-1]:
+            rows = first.reshape(-1, first.shape[-1])
+            parts = [rows[start : start + step] for start in range(0, len(rows), step)]
+            yield line_break.join(spelled(parts, separator, line_break))
+        else:
+            text = _together(tables[batch]).replace(" ", separator).replace("\n", line_break)
+            yield from text.split(";")
 
-    def _many_rows(self, table: Floats, separator: str) -> Iterator[str]:
-        if len(self) > _BATCH:
-            self.clear()
-        # Large tables repeat whole rows too, which are told apart by their bytes.
-        rows = table.ravel().view(f"V{table.itemsize * table.shape[-1]}").tolist()
-        distinct = dict.fromkeys(rows)
-        once = np.frombuffer(b"".join(distinct)).reshape(len(distinct), -1)
-        texts = dict(zip(distinct, self._each_row(once, separator), strict=True))
-        return map(texts.__getitem__, rows)
 
-    def _each_row(self, table: Floats, separator: str) -> Iterator[str]:
-        words = map(self.__getitem__, table.ravel().tolist())
-        return map(separator.join, zip(*[words] * table.shape[-1], strict=False))
+def _together(tables: Sequence[Floats]) -> str:
+    """Spaces part the numbers, line ends the rows, and semicolons the tables."""
+    cells = np.frombuffer(b"".join([table.tobytes() for table in tables])) + 0.0  # no -0.0
+    content = bytearray(orjson.dumps(cells, option=orjson.OPT_SERIALIZE_NUMPY))
+    codes = np.frombuffer(content, np.uint8)
+    commas = (codes == ord(",")).nonzero()[0]
+    sizes = np.array([table.size for table in tables])
+    widths = np.array([table.shape[-1] for table in tables])
+    codes[commas] = ord(" ")
+    codes[commas[widths.repeat(sizes // widths).cumsum()[:-1] - 1]] = ord("\n")
+    codes[commas[sizes.cumsum()[:-1] - 1]] = ord(";")
+    return content[1:-1].decode()
 
 
 def nested(rows: Iterable[str], sizes: Sequence[int]) -> Iterator[str]:

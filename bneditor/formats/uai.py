@@ -2,16 +2,16 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from ..model import FileError, ModelError, TooLargeError
 from ..model.limits import MAX_PARENTS, check_network_size, check_table_size
-from .fills import child_fastest, first_parent_fastest
+from .fills import ChildFastest, first_parent_fastest
 from .format import Format
 from .scanner import Scanner
-from .sheet import Entry, Sheet
-from .speller import Speller
+from .sheet import Entry, Fill, Sheet
+from .speller import with_tables
 
 # States cost nothing to declare here, but each needs a name in memory.
 MAX_STATES = 1_000_000
@@ -37,7 +37,7 @@ def parse(text: str) -> Sheet:
         check_table_size(f"variable {scope[-1]}", shape, line)
         check_network_size(len(sizes), cells := cells + math.prod(shape), line)
         scopes.append((list(map(str, scope)), math.prod(shape)))
-    order = child_fastest
+    order: Callable[[str, int | None], Fill] = ChildFastest
     by_pyagrum = commented and len(_PYAGRUM_SCOPE.findall(text)) == len(sizes)
     if by_pyagrum and any(len(scope) > 2 for scope, _ in scopes):
         order = first_parent_fastest
@@ -103,10 +103,8 @@ def lines(sheet: Sheet) -> Iterator[str]:
     yield str(len(entries))
     for entry in entries:
         yield " ".join([str(entry.table.ndim), *entry.parents, entry.name])
-    speller = Speller()
-    for entry in entries:
-        yield f"\n{entry.table.size}"
-        yield from speller.rows(entry.table)
+    for entry, table in with_tables(entries):
+        yield f"\n{entry.table.size}\n{table}"
 
 
 UAI = Format(

@@ -11,7 +11,7 @@ from ..model.arrays import Floats
 from ..model.validation import check_noisy_max
 from ..model.wording import number_text
 from .bounds import intervals
-from .fills import child_fastest, deterministic, first_parent_fastest
+from .fills import ChildFastest, deterministic, first_parent_fastest
 from .format import Format
 from .markup import (
     Element,
@@ -104,7 +104,7 @@ def _read_case(sheet: Sheet, case: Element) -> None:
 def _table_order(sheet: Sheet, genie: Any, nodes: list[Any]) -> Callable[[str, int], Fill]:
     agrum = genie is not None and re.match(r"aGrUM ([\d.]{1,20})", attribute(genie, "app"))
     if not agrum or all(len(first_text(children(n)["parents"]).split()) < 2 for n in nodes):
-        return child_fastest
+        return ChildFastest
     known = tuple(map(int, re.findall(r"\d+", agrum[1])[:3])) <= _LAST_REVERSING_AGRUM
     used = "pyAgrum's" if known else "the format's"
     sheet.repaired(
@@ -112,7 +112,7 @@ def _table_order(sheet: Sheet, genie: Any, nodes: list[Any]) -> Callable[[str, i
         f"pyAgrum {agrum[1]} wrote this file; up to 3.3.1 it puts the first parent fastest, "
         f"against the format's order; the tables were read in {used} order",
     )
-    return first_parent_fastest if known else child_fastest
+    return first_parent_fastest if known else ChildFastest
 
 
 def _read_node(sheet: Sheet, element: Element, order: Callable[[str, int], Fill]) -> None:

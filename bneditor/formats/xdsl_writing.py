@@ -10,7 +10,7 @@ from .bounds import edges_of
 from .fills import resulting_states
 from .markup import DECLARATION, escaped
 from .sheet import Annotated, Entry, Sheet
-from .speller import Speller
+from .speller import spelled, with_tables
 from .xdsl_drawing_writing import attributes_text, drawing_lines
 from .xdsl_kept import NUMERIC_STATES, network_id
 
@@ -21,10 +21,11 @@ def lines(sheet: Sheet) -> Iterator[str]:
     if properties := list(_properties(sheet, "    ")):
         yield from ("  <properties>", *properties, "  </properties>")
     yield from (f"  {value}" for key, value in sheet.properties if key == "<algparams>")
-    entries, speller = sheet.parents_first(), Speller()
+    entries = sheet.parents_first()
     yield "  <nodes>"
-    for entry in entries:
-        yield from _node(entry, sheet.portable, speller)
+    # pgmpy splits at single spaces, so each line break sits beside exactly one.
+    for entry, table in with_tables(entries, line_break="\n "):
+        yield from _node(entry, table, sheet.portable)
     yield "  </nodes>"
     if costs := list(_costs(entries)):
         yield from ("  <observationcost>", *costs, "  </observationcost>")
@@ -35,7 +36,7 @@ def lines(sheet: Sheet) -> Iterator[str]:
     yield "  </extensions>\n</smile>"
 
 
-def _node(entry: Entry, portable: bool, speller: Speller) -> Iterator[str]:
+def _node(entry: Entry, table: str, portable: bool) -> Iterator[str]:
     # pyAgrum and pgmpy know only plain tables.
     definition = None if portable else entry.definition
     if isinstance(definition, Deterministic):
@@ -43,11 +44,10 @@ def _node(entry: Entry, portable: bool, speller: Speller) -> Iterator[str]:
             "deterministic",
             {"resultingstates": "\n        ".join(resulting_states(entry))},
         )
-    elif isinstance(definition, NoisyMax) and (stated := _noisy_max(entry, definition, speller)):
+    elif isinstance(definition, NoisyMax) and (stated := _noisy_max(entry, definition)):
         kind, body = "noisymax", stated
     else:
-        # pgmpy splits at single spaces, so each line break sits beside exactly one.
-        kind, body = "cpt", {"probabilities": "\n ".join(speller.rows(entry.table))}
+        kind, body = "cpt", {"probabilities": table}
     yield f'    <{kind} id="{entry.name}"{attributes_text(entry.properties, "", "id")}>'
     for index, state in enumerate(entry.states):
         yield f'      <state id="{state}"{attributes_text(entry.properties, f"state{index}")} />'
@@ -61,23 +61,24 @@ def _node(entry: Entry, portable: bool, speller: Speller) -> Iterator[str]:
     yield f"    </{kind}>"
 
 
-def _noisy_max(entry: Entry, noisy: NoisyMax, speller: Speller) -> dict[str, str] | None:
+def _noisy_max(entry: Entry, noisy: NoisyMax) -> dict[str, str] | None:
     """GeNIe has the child's states most severe first, and last a parent state that does nothing."""
     in_order = noisy.severity == tuple(range(len(entry.states)))
     if not (noisy.links and in_order and np.array_equal(noisy.table(), entry.table)):
         return None
     strengths: list[int] = []
-    rows: list[str] = []
+    links = []
     for link in noisy.links:
         harmless = np.flatnonzero((link == noisy.no_effect).all(axis=1)).tolist()
         if not harmless:
             return None
         ranked = [*(state for state in range(len(link)) if state != harmless[-1]), harmless[-1]]
         strengths += ranked
-        rows += speller.rows(link[ranked])
+        links.append(link[ranked])
+    line_break = "\n        "
     return {
         "strengths": " ".join(map(str, strengths)),
-        "parameters": "\n        ".join([*rows, *speller.rows(noisy.leak)]),
+        "parameters": line_break.join(spelled([*links, noisy.leak], " ", line_break)),
     }
 
 

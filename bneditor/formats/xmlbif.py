@@ -6,11 +6,10 @@ from functools import cache
 from typing import Any
 
 from ..model.arrays import Floats
-from . import unbbayes
-from .fills import child_fastest, child_slowest
+from . import unbbayes, xmlbif_regular
+from .fills import ChildFastest, child_slowest
 from .format import Format
 from .markup import (
-    DECLARATION,
     XML_NAME,
     Element,
     attribute,
@@ -18,12 +17,12 @@ from .markup import (
     content,
     escaped,
     first_text,
-    leaves,
     legal,
     line_of,
     local,
     only,
     parse_xml,
+    parted,
     texts,
 )
 from .names import Naming
@@ -31,13 +30,17 @@ from .properties import property_texts, read_property
 from .rows import Rows
 from .scanner import limit_declarations
 from .sheet import UNNAMED, Annotated, Entry, Fill, Sheet, refuse_kind
-from .speller import Speller
+from .speller import with_tables
 
-_VARIABLE_PARTS = {"name", "type", "outcome", "value", "property"}
+_VARIABLE_PARTS = {"type", "value", "property"}
 _CHANCE = {"", "nature", "chance", "discrete"}
 
 
 def parse(text: str) -> Sheet:
+    return xmlbif_regular.parse(text) or parse_tree(text)
+
+
+def parse_tree(text: str) -> Sheet:
     limit_declarations(text, "</", r"</(?i:(?:\w++:)?var(?:iable)?>)")
     root = parse_xml(text)
     top = children(root)
@@ -63,31 +66,33 @@ def parse(text: str) -> Sheet:
 
 
 def _read_variable(sheet: Sheet, element: Element) -> None:
-    parts, line = leaves(element), line_of(element)
-    name = only(parts["name"], "NAME in a VARIABLE", element)
-    for kind in (element.get("TYPE") or attribute(element, "type"), *parts.get("type", ())):
+    names, outcomes, rest = parted(element, "name", "outcome")
+    name, line = only(names, "NAME in a VARIABLE", element), line_of(element)
+    others = {tag: texts(parts) for tag, parts in rest.items()} if rest else {}
+    for kind in (element.get("TYPE") or attribute(element, "type"), *others.get("type", ())):
         if kind.lower() not in _CHANCE:
             refuse_kind(name, kind.lower(), line)
-    entry = Entry(name=name, states=tuple(parts["outcome"] or parts["value"]), line=line)
-    for stated in parts.get("property", ()):
-        read_property(sheet, entry, stated)
-    if not _VARIABLE_PARTS.issuperset(parts):
-        sheet.skip_elements(parts.keys() - _VARIABLE_PARTS)
+    entry = Entry(name=name, states=tuple(outcomes or others.get("value", ())), line=line)
+    if others:
+        for stated in others.get("property", ()):
+            read_property(sheet, entry, stated)
+        if unknown := others.keys() - _VARIABLE_PARTS:
+            sheet.skip_elements(unknown)
     sheet.declare(entry)
 
 
 def _read_table(sheet: Sheet, element: Element, old: bool) -> None:
-    parts = children(element)
-    child = content(only(parts["for"], "FOR in a DEFINITION", element)).strip()
-    if "entry" in parts or "default" in parts:
-        fill = _entries(sheet, parts)
+    owners, parents, rest = parted(element, "for", "given")
+    child = only(owners, "FOR in a DEFINITION", element)
+    if "entry" in rest or "default" in rest:
+        fill = _entries(sheet, rest)
     else:
-        numbers = _numbers(only(parts["table"], f"TABLE for {child}", element))
-        fill = child_slowest(*numbers) if old else child_fastest(*numbers)
-    if "property" in parts and child in sheet.entries:
-        for stated in texts(parts["property"]):
+        numbers = _numbers(only(rest.get("table", []), f"TABLE for {child}", element))
+        fill = child_slowest(*numbers) if old else ChildFastest(*numbers)
+    if "property" in rest and child in sheet.entries:
+        for stated in texts(rest["property"]):
             read_property(sheet, sheet.entries[child], stated)
-    sheet.promise_table(child, texts(parts["given"]), line_of(element), fill)
+    sheet.promise_table(child, parents, line_of(element), fill)
 
 
 def _numbers(table: Element) -> tuple[str, int]:
@@ -104,11 +109,11 @@ def _entries(sheet: Sheet, parts: Mapping[str, list[Any]]) -> Fill:
 
     def fill(entry: Entry, _shape: tuple[int, ...]) -> Floats:
         rows = Rows(sheet, entry, [states for _, states in sheet.parent_states(entry)])
-        for element in parts["table"]:
+        for element in parts.get("table", ()):
             rows.add_fallback("table", *_numbers(element))
-        for element in parts["default"]:
+        for element in parts.get("default", ()):
             rows.add_fallback("default", *inner(element))
-        for element in parts["entry"]:
+        for element in parts.get("entry", ()):
             rows.add_row(texts(children(element)["value"]), *inner(element))
         return rows.table()
 
@@ -116,7 +121,7 @@ def _entries(sheet: Sheet, parts: Mapping[str, list[Any]]) -> Fill:
 
 
 def lines(sheet: Sheet) -> Iterator[str]:
-    yield f'{DECLARATION}\n<BIF VERSION="0.3">\n<NETWORK>'
+    yield xmlbif_regular.OPENING
     title = escaped(legal(sheet.name).strip() or UNNAMED)
     yield f"<NAME>{title}</NAME>\n{_properties(sheet, '')}".rstrip()
     names = {name: escaped(name) for name in sheet.entries}
@@ -127,19 +132,26 @@ def lines(sheet: Sheet) -> Iterator[str]:
     for name, entry in sheet.entries.items():
         body = outcomes(entry.states) + _properties(entry, "  ")
         yield f'<VARIABLE TYPE="nature">\n  <NAME>{names[name]}</NAME>\n{body}</VARIABLE>'
-    speller = Speller()
-    for name, entry in sheet.entries.items():
-        given = "".join([f"  <GIVEN>{names[parent]}</GIVEN>\n" for parent in entry.parents])
-        rows = "\n    ".join(speller.rows(entry.table))
-        table = f"  <TABLE>\n    {rows}\n  </TABLE>"
-        yield f"<DEFINITION>\n  <FOR>{names[name]}</FOR>\n{given}{table}\n</DEFINITION>"
-    yield "</NETWORK>\n</BIF>"
+    as_parent = {name: f"  <GIVEN>{text}</GIVEN>\n" for name, text in names.items()}
+    for entry, table in with_tables(sheet.entries.values(), line_break="\n    "):
+        given = "".join(map(as_parent.__getitem__, entry.parents))
+        yield (
+            f"<DEFINITION>\n  <FOR>{names[entry.name]}</FOR>\n{given}"
+            f"  <TABLE>\n    {table}\n  </TABLE>\n</DEFINITION>"
+        )
+    yield xmlbif_regular.CLOSING
 
 
 def _properties(holder: Annotated, indent: str) -> str:
+    written = ""
+    for text in property_texts(holder, _free_text):
+        written += f"{indent}<PROPERTY>{escaped(text)}</PROPERTY>\n"
+    return written
+
+
+def _free_text(value: str) -> str:
     # pgmpy fails on a second equals sign.
-    stated = property_texts(holder, lambda value: value.replace("=", ":"))
-    return "".join([f"{indent}<PROPERTY>{escaped(text)}</PROPERTY>\n" for text in stated])
+    return value.replace("=", ":")
 
 
 _NAMING = Naming(XML_NAME, XML_NAME, mend=lambda name: legal(name).strip())
@@ -150,6 +162,7 @@ XMLBIF = Format(
     opening=re.compile(r"<(?:[\w.-]++:)?(?:bif|xmlbif|network)\b", re.I),
     parse=parse,
     lines=lines,
+    read_back=xmlbif_regular.read_back,
     naming=_NAMING,
     portable_naming=_NAMING,
     holds_property=lambda key, _value: bool(legal(key).strip()),

@@ -1,7 +1,6 @@
 """Whatever a file holds, the outcome is a valid model or one of our errors."""
 
 import gzip
-import os
 import random
 import re
 import tracemalloc
@@ -13,6 +12,7 @@ from bneditor.formats import markup, reading, scanner
 from bneditor.formats.registry import FORMATS
 from bneditor.formats.saving import prepare
 from bneditor.model import BNError, FileError, TooLargeError
+from tests.formats.mutations import ROUNDS, mutated
 from tests.formats.samples import CONFORMANCE, FILES, sample
 from tests.networks import build
 
@@ -21,21 +21,6 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore::bneditor.model.BNWarning"),
 ]
 SEEDS = [*(CONFORMANCE / name for name in FILES), *sorted(Path(__file__).parent.glob("released/*"))]
-# For a longer search: FUZZ_ROUNDS=20000 pytest tests/formats/test_bad_input.py -k mutat
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "120"))
-SPLINTERS = [
-    *"{}()[]<>\"';,|=%#&\\\n\0é-", "", "0", "1", "-1", "1e999", "nan", "9" * 5000, "//", "/*", '""',
-    "null", "[]", "0.5", "²", "~d800", "1e308", "&#0;", "<x/>", "Infinity", "true",
-]  # fmt: skip
-
-
-def mutated(text, rng):
-    pieces = re.findall(rng.choice([r"[\w.]+|\s+|.", r"[\w.]+|\s+|.", r".*\n"]), text)
-    for _ in range(rng.choice([1, 1, 2, 4])):
-        at, other = rng.randrange(len(pieces)), rng.choice(pieces)
-        options = ["", other, other + pieces[at], rng.choice(SPLINTERS)]
-        pieces[at] = rng.choice([*options, rng.choice(SPLINTERS) + pieces[at]])
-    return "".join(pieces)
 
 
 @pytest.mark.parametrize("seed", SEEDS, ids=lambda path: path.name)

@@ -25,6 +25,7 @@ TRAPS += ["Rain", "rain", "type", "property", "-1", "1e5", "a-b", "network", "NA
 def annotated():
     """Ordinary names, so it needs no `portable`, with what the window and learning add."""
     network = edits.set_table(lopsided(), "A", [1e-05, 0.99999], counts=Counts([1, 5], [1, 1]))
+    network = edits.set_rows(network, "C", [0, 1], [[1e-7, 1 - 1e-7], [1, 2.5e-12]])
     network = edits.set_style(network, "C", position=(10.5, -20), colour="#ffcc00", notes="Née 2")
     network = edits.set_scenario(edits.set_notes(network, "Notes"), "One", {"D": "d1"})
     return network.with_details(name="My first model")
