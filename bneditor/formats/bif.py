@@ -20,15 +20,15 @@ _COMMENT = r"/\*[\s\S]*?(?:\*/|\Z)|(?<!:)//[^\n]*+"
 _BLOCK = re.compile(r"(network|variable|probability)\b", re.I)
 _NAME = re.compile(rf'({_STRING}|[^{{}}";\n]*+)\s*+\{{')
 _TYPE = re.compile(r"type\s++(\w++)\s*+(?:\[\s*+(\d{1,9})\s*+\])?", re.I)
-_STATES = re.compile(rf'\{{((?:[^{{}}";]++|{_STRING})*+)\}}')
-_FAMILY = re.compile(rf'\(((?:[^{{}}";]++|{_STRING})*+)\{{')
-_BAR = re.compile(rf'((?:[^|"]++|{_STRING})*+)\|(.*)', re.S)
+_STATES = re.compile(rf'\{{((?>[^{{}}";]++|{_STRING})*+)\}}')
+_FAMILY = re.compile(rf'\(((?>[^{{}}";]++|{_STRING})*+)\{{')
+_BAR = re.compile(rf'((?>[^|"]++|{_STRING})*+)\|(.*)', re.S)
 # A property ends at its semicolon or, lacking one, before the next statement.
 _PROPERTY = re.compile(
-    rf'property\b((?:[^;"\n]++|{_STRING}|\n\s*+(?!property\b|type\b|table\b|[}}(]))*+)(;?)', re.I
+    rf'property\b((?>[^;"\n]++|{_STRING}|\n\s*+(?!property\b|type\b|table\b|[}}(]))*+)(;?)', re.I
 )
 _INNER_PROPERTY = re.compile(rf"(?:^|(?<=;))[ \t]*+{_PROPERTY.pattern}|{_STRING}", re.I | re.M)
-_BODY = re.compile(rf'(?:[^{{}}"]++|{_STRING})*+')
+_BODY = re.compile(rf'(?>[^{{}}"]++|{_STRING})*+')
 
 _KEYWORD = "(?:network|variable|probability|property|type|discrete|table|default)"
 _QUOTABLE = r'[^"\\\x00-\x1f\x7f-\x9f\u2028\u2029]+'
@@ -37,7 +37,7 @@ _BARE_STATE = re.compile(rf"(?!{_KEYWORD}$|.*/[/*])[\w.+<>=/%&*:#@!?~^$-]+")
 # pgmpy and bnlearn look for these words anywhere in a line.
 _UNCONFUSED = rf"(?!{_KEYWORD}$|.*(?:variable|probability|network))"
 _FREE_TEXT = re.compile(r'[";{}=\\\n\t]')
-_ONE_PROPERTY = re.compile(rf'(?:[^;"{{}}\n/]|/(?![/*])|{_STRING})++')
+_ONE_PROPERTY = re.compile(rf'(?>[^;"{{}}\n/]|/(?![/*])|{_STRING})++')
 
 
 def parse(text: str) -> Sheet:

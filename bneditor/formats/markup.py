@@ -22,7 +22,7 @@ DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 # A name that reads back as it is: XML has no control characters, and readers trim the ends.
 XML_NAME = r"(?!\s)[^\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]+(?<!\s)"
 _PROLOGUE = re.compile(
-    r"(?:\s++|<!--.*?-->|<\?.*?>|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>)*+", re.S | re.I
+    r"(?>\s++|<!--.*?-->|<\?.*?>|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>)*+", re.S | re.I
 )
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SPECIAL = re.compile(r'[&<>"\r\n\t]')
@@ -32,7 +32,7 @@ _SIGNS = {reference: sign for sign, reference in _REFERENCES.items()}
 _REFERENCE = re.compile("|".join(_SIGNS))
 _LETTERS = r"[^<>&\x00-\x1f\ud800-\udfff\ufffe\uffff]*+"
 # Matches whatever `escaped` gives.
-ESCAPED_TEXT = f"{_LETTERS}(?:&(?:{'|'.join(each[1:] for each in _SIGNS)}){_LETTERS})*+"
+ESCAPED_TEXT = f"{_LETTERS}(?>&(?:{'|'.join(each[1:] for each in _SIGNS)}){_LETTERS})*+"
 
 
 def limit_tags(text: str) -> None:

@@ -38,7 +38,7 @@ _NAME = r'[^\s{}()|;="]++'
 _ATTRIBUTE = re.compile(rf"({_NAME})\s*+=")
 _NET = re.compile(rf"net\s*+\{{|class\s++({_NAME})\s*+\{{")
 _NODE = re.compile(
-    rf"((?:(?:discrete|continuous|temporal)\s++)*+)"
+    rf"((?>(?:discrete|continuous|temporal)\s++)*+)"
     rf"(node|decision|utility|function|instance|temporal)\s++({_NAME})"
 )
 _POTENTIAL = re.compile(r"potential\s*+\(([^(){}|]*+)(?:\|([^(){}|]*+))?\)\s*+\{")

@@ -20,7 +20,7 @@ FORMATS: Mapping[str, Format] = {form.key: form for form in (XMLBIF, BIF, NET, X
 
 # White space and comments in any format's style, and the declarations that precede XML's root.
 _PREAMBLE = re.compile(
-    r"(?:\s++|(?://|[%#])[^\n]*+|/\*.*?\*/|<!--.*?-->|<\?.*?>|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>)*+",
+    r"(?>\s++|(?://|[%#])[^\n]*+|/\*.*?\*/|<!--.*?-->|<\?.*?>|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>)*+",
     re.S | re.I,
 )
 

@@ -16,7 +16,7 @@ from .sheet import Entry, Sheet
 
 _WORD = re.compile(r'"([^"\n]*+)"|([^\s,"]++)')
 # A statement ends at its semicolon or, lacking one, where a line starts another.
-_STATEMENT = re.compile(r'(?=[^\s;])(?:[^;"\n]++|"[^"\n]*+"?|\n\s*+(?!\(|table|default))*+(;?)')
+_STATEMENT = re.compile(r'(?=[^\s;])(?>[^;"\n]++|"[^"\n]*+"?|\n\s*+(?!\(|table|default))*+(;?)')
 _AMBIGUOUS = re.compile("[(,]")
 _KEYWORD = re.compile(r"(table|default)\b\s*+:?|", re.I)
 

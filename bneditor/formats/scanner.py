@@ -10,13 +10,14 @@ from ..model.wording import quoted
 
 MAX_NESTING = 100
 
-# Every pattern here is possessive, so that no text makes it backtrack.
-STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
+# Every pattern here is possessive, so that no text makes it backtrack. A repeated group must also
+# be atomic, `(?>...)*+`, or Python before 3.11.5 matches it wrongly.
+STRING = r'"(?>[^"\\]++|\\[\s\S])*+"'
 C_COMMENT = r"/\*[\s\S]*?(?:\*/|\Z)|//[^\n]*+"
 _SPACE = re.compile(r"\s*+")
 _NEXT = re.compile(r"\w{1,40}|\S")
-_UP_TO_MARK = re.compile(rf'(?:[^"{{}};]++|{STRING})*+')
-_UP_TO_BRACE = re.compile(rf'(?:[^"{{}}]++|{STRING})*+')
+_UP_TO_MARK = re.compile(rf'(?>[^"{{}};]++|{STRING})*+')
+_UP_TO_BRACE = re.compile(rf'(?>[^"{{}}]++|{STRING})*+')
 _ITEM = re.compile(rf'{STRING}|[^\s,()"{{}}]++')
 _ESCAPE = re.compile(r"\\(\n[ \t]*+|.)")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}

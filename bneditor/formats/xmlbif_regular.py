@@ -25,7 +25,7 @@ def _one(tag: str, indent: str = "  ") -> str:
 
 
 def _many(tag: str, indent: str = "  ") -> str:
-    return f"((?:{indent}<{tag}>{ESCAPED_TEXT}</{tag}>\n)*+)"
+    return f"((?>{indent}<{tag}>{ESCAPED_TEXT}</{tag}>\n)*+)"
 
 
 def _block(start_tag: str, body: str) -> re.Pattern[str]:
