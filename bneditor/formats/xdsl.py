@@ -10,6 +10,7 @@ from ..model import ModelError, NoisyMax
 from ..model.arrays import Floats
 from ..model.validation import check_noisy_max
 from ..model.wording import number_text
+from .bare_signs import parse_leniently
 from .bounds import intervals
 from .fills import ChildFastest, deterministic, first_parent_fastest
 from .format import Format
@@ -23,7 +24,6 @@ from .markup import (
     line_of,
     local,
     only,
-    parse_xml,
 )
 from .names import IDENTIFIER, Naming
 from .numbers import exactly
@@ -52,7 +52,10 @@ _LAST_REVERSING_AGRUM = (3, 3, 1)
 
 def parse(text: str) -> Sheet:
     limit_declarations(text, "</", "</(?:cpt|deterministic|noisymax)>")
-    root = parse_xml(text)
+    return parse_leniently(text, _sheet_of)
+
+
+def _sheet_of(root: Element) -> Sheet:
     top, sheet = children(root), Sheet(name=attribute(root, "id"))
     nodes = list(only(top["nodes"], "<nodes>", root))
     genie = next((g for part in top["extensions"] for g in children(part)["genie"]), None)

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..model.arrays import Floats
 from . import unbbayes, xmlbif_regular
+from .bare_signs import parse_leniently
 from .fills import ChildFastest, child_slowest
 from .format import Format
 from .markup import (
@@ -21,7 +22,6 @@ from .markup import (
     line_of,
     local,
     only,
-    parse_xml,
     parted,
     texts,
 )
@@ -42,7 +42,10 @@ def parse(text: str) -> Sheet:
 
 def parse_tree(text: str) -> Sheet:
     limit_declarations(text, "</", r"</(?i:(?:\w++:)?var(?:iable)?>)")
-    root = parse_xml(text)
+    return parse_leniently(text, _sheet_of)
+
+
+def _sheet_of(root: Element) -> Sheet:
     top = children(root)
     if "header" in top or local(root.tag) == "xmlbif":
         return unbbayes.parse(root)

@@ -96,6 +96,17 @@ def test_we_read_what_pyagrum_meant(extension, tmp_path, recwarn):
     assert any(w.category is RepairWarning for w in recwarn) == (extension in ("xdsl", "uai"))
 
 
+@pytest.mark.parametrize("extension", ["bifxml", "xdsl"])
+def test_we_read_the_names_that_pyagrum_leaves_unescaped(extension, tmp_path):
+    pyagrum, path = pytest.importorskip("pyagrum"), str(tmp_path / f"theirs.{extension}")
+    states = ("<5", "0<=X<200", "a<b", "R&D", ">=7")
+    write(build({"A": (states, [], [0.1, 0.2, 0.3, 0.15, 0.25])}), tmp_path / "ours.bifxml")
+    pyagrum.saveBN(pyagrum.loadBN(str(tmp_path / "ours.bifxml")), path)
+    with pytest.warns(RepairWarning, match="a bare < or &"):
+        node = read(path)["A"]
+    assert (node.states, node.table.tolist()) == (states, [0.1, 0.2, 0.3, 0.15, 0.25])
+
+
 @pytest.mark.parametrize("writer", ["BIFWriter", "XMLBIFWriter", "NETWriter", "XDSLWriter"])
 def test_we_read_what_pgmpy_writes(writer, tmp_path):
     pgmpy, path = pytest.importorskip("pgmpy.readwrite"), str(tmp_path / "m.bif")

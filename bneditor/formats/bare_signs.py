@@ -1,0 +1,48 @@
+"""Reads XML whose names hold a bare `<` or `&`, as pyAgrum writes a state such as `<5`."""
+
+import re
+from collections.abc import Callable
+
+from ..model import FileError
+from ..model.wording import counted
+from .markup import Element, parse_xml
+from .sheet import Sheet
+
+# Only where a line is one element that holds a name can the sign mean nothing else.
+_NAME_LINE = re.compile(
+    r'^[ \t]*+<(?:(name|outcome|property|for|given)>(.*)</\1>|state id="([^"\n]*+)" ?/>)[ \t]*+$',
+    re.M | re.I,
+)
+_MARKUP = re.compile(r"</|<[!?]|/>|<\w++>")
+_BARE = re.compile(r"<|&(?!#?\w++;)")
+
+
+def parse_leniently(text: str, sheet_of: Callable[[Element], Sheet]) -> Sheet:
+    lines: list[int] = []
+    try:
+        root = parse_xml(text)
+    except FileError:
+        text, lines = _escaped(text)
+        if not lines:
+            raise
+        root = parse_xml(text)
+    sheet = sheet_of(root)
+    if lines:
+        more = f", here and on {counted(len(lines) - 1, 'more line')}" if lines[1:] else ""
+        sheet.repaired(lines[0], f"read a bare < or &, which XML forbids, as text{more}")
+    return sheet
+
+
+def _escaped(text: str) -> tuple[str, list[int]]:
+    """The text, and the numbers of the lines that were changed."""
+    if "<![CDATA[" in text:  # within which nothing may be escaped
+        return text, []
+    pieces, lines, line, done = [], [], 1, 0
+    for element in _NAME_LINE.finditer(text):
+        start, end = element.span(2 if element[1] else 3)
+        if _BARE.search(text, start, end) and not _MARKUP.search(text, start, end):
+            lines.append(line := line + text.count("\n", done, start))
+            name = _BARE.sub(lambda sign: f"&#{ord(sign[0])};", text[start:end])
+            pieces += [text[done:start], name]
+            done = end
+    return "".join([*pieces, text[done:]]), lines
