@@ -5,8 +5,9 @@ edit they would make the other tool read a different model. They are kept beside
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from ..model import Network, Node, Property
 from ..model.wording import listed
@@ -18,25 +19,30 @@ from .sheet import OURS, Annotated, Entry, Sheet, is_ours
 _UNKEPT = f"{OURS}_unkept"
 
 
+# Most variables of a file have the same keys.
+@lru_cache(maxsize=16)
 def _guards(
-    keys: Sequence[str], form: Format
-) -> Iterator[tuple[str, list[str], Callable[[Entry], str]]]:
+    keys: tuple[str, ...], form: Format
+) -> list[tuple[str, list[str], Callable[[Entry], str]]]:
     """The key of each checksum that is needed, the keys that depend on it, and how it is made."""
-    for subject, pattern, checksum in (
-        ("states", form.about_states, states_stamp),
-        ("names", form.about_names, names_stamp),
-        ("table", form.about_table, table_stamp),
-    ):
-        if pattern and (guarded := list(filter(re.compile(pattern).fullmatch, keys))):
-            yield f"{OURS}_for_{subject}", guarded, checksum
+    return [
+        (f"{OURS}_for_{subject}", guarded, checksum)
+        for subject, pattern, checksum in (
+            ("states", form.about_states, states_stamp),
+            ("names", form.about_names, names_stamp),
+            ("table", form.about_table, table_stamp),
+        )
+        if pattern and (guarded := list(filter(re.compile(pattern).fullmatch, keys)))
+    ]
 
 
 def kept_properties(holder: Annotated, form: Format) -> tuple[Property, ...]:
-    pairs = list(holder.properties)
-    if pairs and isinstance(holder, Entry):
-        guards = _guards([key for key, _ in pairs], form)
-        pairs += [(marker, checksum(holder)) for marker, _, checksum in guards]
-    return (*(Property(form.key, *pair) for pair in pairs), *unkept_properties(holder, form))
+    kept = [Property(form.key, key, value) for key, value in holder.properties]
+    if not isinstance(holder, Entry):
+        return (*kept, *unkept_properties(holder, form))
+    for marker, _, checksum in _guards(tuple(dict(holder.properties)), form):
+        kept.append(Property(form.key, marker, checksum(holder)))
+    return tuple(kept)
 
 
 def unkept_properties(holder: Annotated, form: Format) -> tuple[Property, ...]:
@@ -52,7 +58,7 @@ def _outdated_keys(node: Node, entry: Entry, form: Format) -> set[str]:
         [entry] if entry.states == node.states else [entry, replace(entry, states=node.states)]
     )
     outdated = set()
-    for marker, keys, checksum in _guards([key for key, _ in pairs], form):
+    for marker, keys, checksum in _guards(tuple(dict(pairs)), form):
         if not any((marker, checksum(version)) in pairs for version in versions):
             outdated |= {marker, *keys}
     return outdated

@@ -9,7 +9,7 @@ from .names import Naming
 from .sheet import Sheet
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Format:
     """`extensions` begin with a dot, and the first is the usual one."""
 

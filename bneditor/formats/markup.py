@@ -83,20 +83,12 @@ def children(element: Any) -> defaultdict[str, list[Any]]:
     return found
 
 
-def parted(element: Any, one: str, other: str) -> tuple[list[str], list[str], dict[str, list[Any]]]:
-    """The trimmed texts of the children with each of two tags, and the remaining `children`."""
-    ones: list[str] = []
-    others: list[str] = []
-    rest: dict[str, list[Any]] = {}
+def leaves(element: Any) -> defaultdict[str, list[str]]:
+    """The trimmed text of the child elements, by their local tag."""
+    found = defaultdict(list)
     for child in element[:]:
-        tag = local(child.tag)
-        if tag == other:
-            others.append(content(child).strip())
-        elif tag == one:
-            ones.append(content(child).strip())
-        else:
-            rest.setdefault(tag, []).append(child)
-    return ones, others, rest
+        found[local(child.tag)].append((content(child) if len(child) else child.text or "").strip())
+    return found
 
 
 def descendants(element: Element, *tags: str) -> list[Any]:

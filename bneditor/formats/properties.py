@@ -17,7 +17,8 @@ _COLOUR = re.compile("#[0-9a-f]{6}")
 def read_property(
     sheet: Sheet, holder: Annotated, text: str, unquoted: Callable[[str], str] = str
 ) -> None:
-    key, _, value = (part.strip() for part in text.partition("="))
+    key, _, value = text.partition("=")
+    key, value = key.strip(), value.strip()
     plain = unquoted(value)
     if key in _NOTES and not holder.notes:
         holder.notes = plain

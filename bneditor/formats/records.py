@@ -4,6 +4,7 @@ formats/records.md specifies this. Files that are already saved depend on every 
 """
 
 import json
+import math
 import re
 import zlib
 from typing import Any
@@ -17,24 +18,32 @@ VERSION = 1
 
 # Other tools' readers search for these words even inside strings.
 _KEYWORDS = "variable|probability|network|node|potential|table|default"
-_UNSAFE = re.compile(rf"[^A-Za-z0-9 _.:+*?!@#-]|(?=(?:{_KEYWORDS})).")
+_OUTSIDE_ALPHABET = "[^A-Za-z0-9 _.:+*?!@#-]"
+_UNSAFE = re.compile(f"{_OUTSIDE_ALPHABET}|(?=(?:{_KEYWORDS})).")
+# Apart, these are several times as quick as together.
+_find_letter, _find_keyword = re.compile(_OUTSIDE_ALPHABET).search, re.compile(_KEYWORDS).search
 
 
 def _escape(found: re.Match[str]) -> str:
     return "~" + found[0].encode("utf-16-be", "surrogatepass").hex("~", 2)
 
 
+def _is_safe(text: str) -> bool:
+    return not (_find_letter(text) or _find_keyword(text))
+
+
 def encode(value: object) -> str:
     if isinstance(value, str):
-        return f"'{_UNSAFE.sub(_escape, value)}'"
+        return f"'{value if _is_safe(value) else _UNSAFE.sub(_escape, value)}'"
+    if isinstance(value, (list, tuple)):
+        return f"[{','.join(map(encode, value))}]"
     if isinstance(value, np.ndarray):
         listed = json.dumps((value.ravel() + 0.0).tolist(), separators=(",", ":"))
         return listed.replace(".0,", ",").replace(".0]", "]")
-    if isinstance(value, list | tuple):
-        return f"[{','.join(map(encode, value))}]"
-    if value is None or isinstance(value, bool | np.bool_):
+    if value is None or isinstance(value, (bool, np.bool_)):
         return json.dumps(None if value is None else bool(value))
-    return json.dumps(float(value) + 0.0).removesuffix(".0")  # type: ignore[arg-type]
+    number = float(value) + 0.0  # type: ignore[arg-type]
+    return repr(number).removesuffix(".0") if math.isfinite(number) else json.dumps(number)
 
 
 def decode(text: str, layout: Any) -> Any:
@@ -62,7 +71,11 @@ def _fits(value: object, layout: Any) -> bool:
 
 def stamp(value: object) -> str:
     """A checksum of what the file itself says, which shows when another tool has changed it."""
-    return f"{zlib.crc32(encode(value).encode()):08x}"
+    return _checksum(encode(value))
+
+
+def _checksum(encoded: str) -> str:
+    return f"{zlib.crc32(encoded.encode()):08x}"
 
 
 def states_stamp(entry: Entry) -> str:
@@ -70,7 +83,13 @@ def states_stamp(entry: Entry) -> str:
 
 
 def names_stamp(entry: Entry) -> str:
-    return stamp([entry.name, entry.states, entry.parents, entry.table.shape])
+    """Every variable in pyAgrum's files needs one, so the usual case is spelled in one step."""
+    name, states, parents, shape = entry.name, entry.states, entry.parents, entry.table.shape
+    if not _is_safe(" ".join([name, *states, *parents])):
+        return stamp([name, states, parents, shape])
+    between, sizes = "','", ",".join(map(str, shape))
+    given = f"'{between.join(parents)}'" if parents else ""
+    return _checksum(f"['{name}',['{between.join(states)}'],[{given}],[{sizes}]]")
 
 
 def table_stamp(entry: Entry) -> str:

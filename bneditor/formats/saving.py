@@ -6,7 +6,6 @@ import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
 
 from ..files import PathLike, replacing
@@ -75,7 +74,8 @@ def sheet_of(network: Network, form: Format, portable: bool) -> Sheet:
     naming = form.portable_naming if portable else form.naming
     names = naming.variables(network.names) if naming else _numbered(network.names)
     written = dict(zip(network.by_id, names, strict=True))
-    states_of = cache(naming.states if naming else _numbered)
+    name_states = naming.states if naming else _numbered
+    states_of = {states: name_states(states) for states in {node.states for node in network.nodes}}
     sheet = Sheet(
         name=network.name or UNNAMED,
         notes=network.diagram.notes,
@@ -85,7 +85,7 @@ def sheet_of(network: Network, form: Format, portable: bool) -> Sheet:
     styles, name_of = network.diagram.styles, written.__getitem__
     for name, node in zip(names, network.nodes, strict=True):
         entry = sheet.entries[name] = Entry(name)
-        entry.states = node.states if form.implies_states(node) else states_of(node.states)
+        entry.states = node.states if form.implies_states(node) else states_of[node.states]
         entry.parents, entry.table = tuple(map(name_of, node.parent_ids)), node.table
         entry.definition, entry.bounds = node.definition, node.bounds
         if style := styles.get(node.id):

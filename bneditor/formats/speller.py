@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import orjson
 
-from ..model.arrays import Floats
+from ..model.arrays import Floats, end_to_end
 from .batches import batches
 from .sheet import Entry
 
@@ -38,15 +38,14 @@ def spelled(tables: Sequence[Floats], separator: str, line_break: str) -> Iterat
 
 def _together(tables: Sequence[Floats]) -> str:
     """Spaces part the numbers, line ends the rows, and semicolons the tables."""
-    cells = np.frombuffer(b"".join([table.tobytes() for table in tables])) + 0.0  # no -0.0
-    content = bytearray(orjson.dumps(cells, option=orjson.OPT_SERIALIZE_NUMPY))
+    cells, table_lengths, row_lengths = end_to_end(tables)
+    # Adding zero makes -0.0 into 0.0.
+    content = bytearray(orjson.dumps(cells + 0.0, option=orjson.OPT_SERIALIZE_NUMPY))
     codes = np.frombuffer(content, np.uint8)
     commas = (codes == ord(",")).nonzero()[0]
-    sizes = np.array([table.size for table in tables])
-    widths = np.array([table.shape[-1] for table in tables])
     codes[commas] = ord(" ")
-    codes[commas[widths.repeat(sizes // widths).cumsum()[:-1] - 1]] = ord("\n")
-    codes[commas[sizes.cumsum()[:-1] - 1]] = ord(";")
+    codes[commas[row_lengths.cumsum()[:-1] - 1]] = ord("\n")
+    codes[commas[table_lengths.cumsum()[:-1] - 1]] = ord(";")
     return content[1:-1].decode()
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache
 from typing import Any
 
 from ..model.arrays import Floats
@@ -18,11 +17,11 @@ from .markup import (
     content,
     escaped,
     first_text,
+    leaves,
     legal,
     line_of,
     local,
     only,
-    parted,
     texts,
 )
 from .names import Naming
@@ -32,7 +31,7 @@ from .scanner import limit_declarations
 from .sheet import UNNAMED, Annotated, Entry, Fill, Sheet, refuse_kind
 from .speller import with_tables
 
-_VARIABLE_PARTS = {"type", "value", "property"}
+_VARIABLE_PARTS = {"name", "type", "outcome", "value", "property"}
 _CHANCE = {"", "nature", "chance", "discrete"}
 
 
@@ -69,33 +68,31 @@ def _sheet_of(root: Element) -> Sheet:
 
 
 def _read_variable(sheet: Sheet, element: Element) -> None:
-    names, outcomes, rest = parted(element, "name", "outcome")
-    name, line = only(names, "NAME in a VARIABLE", element), line_of(element)
-    others = {tag: texts(parts) for tag, parts in rest.items()} if rest else {}
-    for kind in (element.get("TYPE") or attribute(element, "type"), *others.get("type", ())):
+    parts, line = leaves(element), line_of(element)
+    name = only(parts["name"], "NAME in a VARIABLE", element)
+    for kind in (element.get("TYPE") or attribute(element, "type"), *parts.get("type", ())):
         if kind.lower() not in _CHANCE:
             refuse_kind(name, kind.lower(), line)
-    entry = Entry(name=name, states=tuple(outcomes or others.get("value", ())), line=line)
-    if others:
-        for stated in others.get("property", ()):
-            read_property(sheet, entry, stated)
-        if unknown := others.keys() - _VARIABLE_PARTS:
-            sheet.skip_elements(unknown)
+    entry = Entry(name, states=tuple(parts["outcome"] or parts["value"]), line=line)
+    for stated in parts.get("property", ()):
+        read_property(sheet, entry, stated)
+    if not _VARIABLE_PARTS.issuperset(parts):
+        sheet.skip_elements(parts.keys() - _VARIABLE_PARTS)
     sheet.declare(entry)
 
 
 def _read_table(sheet: Sheet, element: Element, old: bool) -> None:
-    owners, parents, rest = parted(element, "for", "given")
-    child = only(owners, "FOR in a DEFINITION", element)
-    if "entry" in rest or "default" in rest:
-        fill = _entries(sheet, rest)
+    parts = children(element)
+    child = content(only(parts["for"], "FOR in a DEFINITION", element)).strip()
+    if "entry" in parts or "default" in parts:
+        fill = _entries(sheet, parts)
     else:
-        numbers = _numbers(only(rest.get("table", []), f"TABLE for {child}", element))
+        numbers = _numbers(only(parts["table"], f"TABLE for {child}", element))
         fill = child_slowest(*numbers) if old else ChildFastest(*numbers)
-    if "property" in rest and child in sheet.entries:
-        for stated in texts(rest["property"]):
+    if "property" in parts and child in sheet.entries:
+        for stated in texts(parts["property"]):
             read_property(sheet, sheet.entries[child], stated)
-    sheet.promise_table(child, parents, line_of(element), fill)
+    sheet.promise_table(child, texts(parts["given"]), line_of(element), fill)
 
 
 def _numbers(table: Element) -> tuple[str, int]:
@@ -112,11 +109,11 @@ def _entries(sheet: Sheet, parts: Mapping[str, list[Any]]) -> Fill:
 
     def fill(entry: Entry, _shape: tuple[int, ...]) -> Floats:
         rows = Rows(sheet, entry, [states for _, states in sheet.parent_states(entry)])
-        for element in parts.get("table", ()):
+        for element in parts["table"]:
             rows.add_fallback("table", *_numbers(element))
-        for element in parts.get("default", ()):
+        for element in parts["default"]:
             rows.add_fallback("default", *inner(element))
-        for element in parts.get("entry", ()):
+        for element in parts["entry"]:
             rows.add_row(texts(children(element)["value"]), *inner(element))
         return rows.table()
 
@@ -129,11 +126,12 @@ def lines(sheet: Sheet) -> Iterator[str]:
     yield f"<NAME>{title}</NAME>\n{_properties(sheet, '')}".rstrip()
     names = {name: escaped(name) for name in sheet.entries}
     # Many variables have the same states.
-    outcomes = cache(
-        lambda states: "".join([f"  <OUTCOME>{escaped(s)}</OUTCOME>\n" for s in states])
-    )
+    outcomes = {
+        states: "".join([f"  <OUTCOME>{escaped(state)}</OUTCOME>\n" for state in states])
+        for states in {entry.states for entry in sheet.entries.values()}
+    }
     for name, entry in sheet.entries.items():
-        body = outcomes(entry.states) + _properties(entry, "  ")
+        body = outcomes[entry.states] + _properties(entry, "  ")
         yield f'<VARIABLE TYPE="nature">\n  <NAME>{names[name]}</NAME>\n{body}</VARIABLE>'
     as_parent = {name: f"  <GIVEN>{text}</GIVEN>\n" for name, text in names.items()}
     for entry, table in with_tables(sheet.entries.values(), line_break="\n    "):

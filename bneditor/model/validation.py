@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, end_to_end
 from .definitions import Deterministic, NoisyMax
 from .errors import ModelError, RowSumError
 from .node import Node
@@ -76,9 +76,7 @@ def check_sums(
 
 def all_rows_valid(nodes: Sequence[Node]) -> bool:
     """For many small tables, far quicker than `check_table` on each, which says what is wrong."""
-    cells = np.concatenate([node.table for node in nodes], axis=None)
-    widths = [len(node.states) for node in nodes]
-    lengths = np.repeat(widths, [node.table.size // len(node.states) for node in nodes])
+    cells, _, lengths = end_to_end([node.table for node in nodes])
     with np.errstate(all="ignore"):
         sums = np.add.reduceat(cells, lengths.cumsum() - lengths)
         return bool(cells.min() >= 0 and np.abs(sums - 1).max() <= ROW_TOLERANCE)

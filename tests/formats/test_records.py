@@ -1,13 +1,15 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bneditor.formats import read
-from bneditor.formats.records import decode, encode
+from bneditor.formats.records import decode, encode, names_stamp, stamp
 from bneditor.formats.registry import FORMATS
+from bneditor.formats.sheet import Entry
 from bneditor.model import FileError, RepairWarning
 from tests.formats.samples import AGE, NAMED_FORMATS, ODD, everything
 
@@ -24,6 +26,16 @@ def released(extension, old="", new="", count=-1):
 @pytest.mark.parametrize("key", NAMED_FORMATS)
 def test_released_files_open_whole(key):
     assert read(RELEASED / f"version-1{FORMATS[key].extensions[0]}") == everything()
+
+
+stamped_names = st.sampled_from(["a", "x y", "1.0", "no", "de", "node", "a, b", "it's", "é", "\\"])
+
+
+@given(stamped_names, st.lists(stamped_names, min_size=1), st.lists(stamped_names, max_size=3))
+def test_the_stamp_of_names_is_that_of_their_encoding(name, states, parents):
+    shape = (*[10] * len(parents), len(states))
+    entry = Entry(name, states=tuple(states), parents=tuple(parents), table=np.zeros(shape))
+    assert names_stamp(entry) == stamp([name, states, parents, shape])
 
 
 @given(st.text(), st.floats(allow_nan=False))
