@@ -128,7 +128,7 @@ class _Restorer:
                 ids[entry.name],
                 self.names[entry.name],
                 self._states(entry),
-                tuple([ids[parent] for parent in entry.parents]),
+                tuple(map(ids.__getitem__, entry.parents)),
                 entry.table,
                 **self._attachments(entry),
             )
@@ -242,7 +242,7 @@ class _Restorer:
 
     def _properties(self, holder: Annotated) -> tuple[Property, ...]:
         stated = kept_properties(holder, self.form)
-        if not (record := self._record(holder, "properties")):
+        if not (holder.records and (record := self._record(holder, "properties"))):
             return stated
         recorded = tuple(Property(*parts) for parts in record[1])
         if record[0] == stamp(holder.properties):

@@ -69,9 +69,10 @@ class Node(ArrayValue):
     properties: tuple[Property, ...] = ()
 
     def __post_init__(self) -> None:
-        vars(self).update(
-            states=tuple(self.states), parent_ids=tuple(self.parent_ids), table=frozen(self.table)
-        )
+        if type(self.states) is not tuple or type(self.parent_ids) is not tuple:
+            self._set("states", tuple(self.states))
+            self._set("parent_ids", tuple(self.parent_ids))
+        self._set("table", frozen(self.table))
         if self.unfilled is not None:
             unfilled = frozen(self.unfilled, np.bool_)
             self._set("unfilled", unfilled if unfilled.any() else None)
