@@ -56,6 +56,15 @@ def _as_json(texts: Sequence[str]) -> list[Floats] | None:
 
 def floats_of_each(texts: Sequence[str]) -> Iterator[Floats | None]:
     """For many short texts, far quicker than `floats`, to which those that give None are left."""
+    # Models made of time slices or of copies repeat whole tables.
+    converted, known = _in_batches(list(dict.fromkeys(texts))), {}
+    for text in texts:
+        if text not in known:
+            known[text] = next(converted)
+        yield known[text]
+
+
+def _in_batches(texts: Sequence[str]) -> Iterator[Floats | None]:
     for batch in batches(map(len, texts), _PIECE):
         each = _as_json(texts[batch]) if len(texts[batch.start]) <= _PIECE else None
         yield from each or repeat(None, batch.stop - batch.start)

@@ -24,13 +24,21 @@ def with_tables(
 
 def spelled(tables: Sequence[Floats], separator: str, line_break: str) -> Iterator[str]:
     """A text for each table, a row to a line, with the fewest digits that read back exactly."""
+    # Models made of time slices or of copies repeat whole tables.
+    keys = [(table.shape[-1], table.tobytes()) for table in tables]
+    distinct = dict(zip(keys, tables, strict=True))
+    texts = _in_batches(list(distinct.values()), separator, line_break)
+    return map(dict(zip(distinct, texts, strict=True)).__getitem__, keys)
+
+
+def _in_batches(tables: Sequence[Floats], separator: str, line_break: str) -> Iterator[str]:
     for batch in batches([table.size for table in tables], _BATCH):
         first = tables[batch.start]
         step = max(1, _BATCH // first.shape[-1])
         if first.size > step * first.shape[-1]:
             rows = first.reshape(-1, first.shape[-1])
             parts = [rows[start : start + step] for start in range(0, len(rows), step)]
-            yield line_break.join(spelled(parts, separator, line_break))
+            yield line_break.join(_in_batches(parts, separator, line_break))
         else:
             text = _together(tables[batch]).replace(" ", separator).replace("\n", line_break)
             yield from text.split(";")

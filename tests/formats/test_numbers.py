@@ -83,6 +83,14 @@ def test_a_table_is_spelled_by_its_rows_however_it_lies_in_memory():
     assert list(spelled([table], " ", "\n")) == ["0.1 0.9\n0.3 0.7"]
 
 
+def test_repeated_tables_keep_their_own_shapes_and_places():
+    halves, other = np.full(4, 0.5), np.array([1.0, 0])
+    texts = list(spelled([halves, other, halves.reshape(2, 2), other, halves], " ", "/"))
+    assert texts == ["0.5 0.5 0.5 0.5", "1.0 0.0", "0.5 0.5/0.5 0.5", "1.0 0.0", "0.5 0.5 0.5 0.5"]
+    found = floats_of_each(["1 0", "1 0", "2", "1 0", "3", "2"])
+    assert [each.tolist() for each in found] == [[1, 0], [1, 0], [2], [1, 0], [3], [2]]
+
+
 def test_batches_are_as_full_as_the_limit_allows():
     runs = [(run.start, run.stop) for run in batches([9, 2, 3, 1, 9, 0, 5], 5)]
     assert runs == [(0, 1), (1, 3), (3, 4), (4, 5), (5, 7)]
