@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ..model import FileError
 from ..model.wording import counted
-from .markup import Element, parse_xml
+from .markup import MAX_TAGS, Element, parse_xml
 from .sheet import Sheet
 
 # Only where a line is one element that holds a name can the sign mean nothing else.
@@ -14,7 +14,7 @@ _NAME_LINE = re.compile(
     re.M | re.I,
 )
 _MARKUP = re.compile(r"</|<[!?]|/>|<\w++>")
-_BARE = re.compile(r"<|&(?!#?\w++;)")
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w++;)")
 
 
 def parse_leniently(text: str, sheet_of: Callable[[Element], Sheet]) -> Sheet:
@@ -35,14 +35,16 @@ def parse_leniently(text: str, sheet_of: Callable[[Element], Sheet]) -> Sheet:
 
 def _escaped(text: str) -> tuple[str, list[int]]:
     """The text, and the numbers of the lines that were changed."""
-    if "<![CDATA[" in text:  # within which nothing may be escaped
+    # Nothing may be escaped within CDATA, and a flood of signs would be slow to mend.
+    if "<![CDATA[" in text or text.count("&") + text.count("<") > MAX_TAGS:
         return text, []
     pieces, lines, line, done = [], [], 1, 0
     for element in _NAME_LINE.finditer(text):
         start, end = element.span(2 if element[1] else 3)
-        if _BARE.search(text, start, end) and not _MARKUP.search(text, start, end):
+        bare = text[start:end]
+        name = _BARE_AMPERSAND.sub("&amp;", bare).replace("<", "&lt;")
+        if name != bare and not _MARKUP.search(bare):
             lines.append(line := line + text.count("\n", done, start))
-            name = _BARE.sub(lambda sign: f"&#{ord(sign[0])};", text[start:end])
             pieces += [text[done:start], name]
             done = end
     return "".join([*pieces, text[done:]]), lines

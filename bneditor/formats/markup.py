@@ -28,11 +28,10 @@ _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SPECIAL = re.compile(r'[&<>"\r\n\t]')
 _REFERENCES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 _REFERENCES |= {space: f"&#{ord(space)};" for space in "\t\n\r"}
-_SIGNS = {reference: sign for sign, reference in _REFERENCES.items()}
-_REFERENCE = re.compile("|".join(_SIGNS))
+_REFERENCE_NAMES = "|".join(reference[1:] for reference in _REFERENCES.values())
 _LETTERS = r"[^<>&\x00-\x1f\ud800-\udfff\ufffe\uffff]*+"
 # Matches whatever `escaped` gives.
-ESCAPED_TEXT = f"{_LETTERS}(?>&(?:{'|'.join(each[1:] for each in _SIGNS)}){_LETTERS})*+"
+ESCAPED_TEXT = f"{_LETTERS}(?>&(?:{_REFERENCE_NAMES}){_LETTERS})*+"
 
 
 def limit_tags(text: str) -> None:
@@ -153,4 +152,7 @@ def escaped(text: str) -> str:
 
 
 def unescaped(text: str) -> str:
-    return _REFERENCE.sub(lambda reference: _SIGNS[reference[0]], text)
+    # The ampersand comes last, or `&amp;lt;` would be read twice.
+    for sign, reference in reversed(_REFERENCES.items()) if "&" in text else ():
+        text = text.replace(reference, sign)
+    return text

@@ -49,7 +49,7 @@ def _as_json(texts: Sequence[str]) -> list[Floats] | None:
     except orjson.JSONDecodeError:
         return None
     values = np.empty(len(listed))
-    struct.pack_into(f"{len(listed)}d", values.data, 0, *listed)  # twice as quick as numpy's way
+    struct.pack_into(f"{len(listed)}d", values.data, 0, *listed)  # quicker than numpy's way
     stops = word_ends.searchsorted(list(accumulate([len(text) + 1 for text in texts])))
     return [values[start:stop] for start, stop in pairwise([0, *stops.tolist()])]
 

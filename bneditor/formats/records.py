@@ -20,7 +20,7 @@ VERSION = 1
 _KEYWORDS = "variable|probability|network|node|potential|table|default"
 _OUTSIDE_ALPHABET = "[^A-Za-z0-9 _.:+*?!@#-]"
 _UNSAFE = re.compile(f"{_OUTSIDE_ALPHABET}|(?=(?:{_KEYWORDS})).")
-# Apart, these are several times as quick as together.
+# Apart, these are quicker than together.
 _find_letter, _find_keyword = re.compile(_OUTSIDE_ALPHABET).search, re.compile(_KEYWORDS).search
 
 

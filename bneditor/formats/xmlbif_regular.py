@@ -1,7 +1,7 @@
 """XMLBIF in just the layout that we write, read without a tree, since every save reads it back.
 
-The patterns admit only well-formed XML. Any other text is left to the XML parser, and the result is
-the same either way.
+Only well-formed XML is admitted. Any other text is left to the XML parser, and the result is the
+same either way.
 """
 
 import re
@@ -35,9 +35,7 @@ def _block(start_tag: str, body: str) -> re.Pattern[str]:
 
 _HEAD = re.compile(f"{re.escape(OPENING)}\n{_one('NAME', '')}{_many('PROPERTY', '')}")
 _VARIABLE = _block('VARIABLE TYPE="nature"', _one("NAME") + _many("OUTCOME") + _many("PROPERTY"))
-_DEFINITION = _block(
-    "DEFINITION", _one("FOR") + _many("GIVEN") + "  <TABLE>([0-9.e\n -]*+)</TABLE>\n"
-)
+_DEFINITION = _block("DEFINITION", _one("FOR") + _many("GIVEN") + "  <TABLE>([^<]*+)</TABLE>\n")
 _TEXT = re.compile(">([^<]*+)<.*")
 
 
@@ -107,7 +105,14 @@ def _columns(text: str) -> _Columns | None:
     limit_tags(text)
     *variables, before = zip(*_VARIABLE.findall(declarations), strict=True)
     *definitions, after = zip(*_DEFINITION.findall(text, middle, end), strict=True)
-    return None if before[-1] or after[-1] else _Columns(head, *variables, *definitions)
+    found = _Columns(head, *variables, *definitions)
+    regular = not (before[-1] or after[-1]) and all(map(_is_numeric, set(found.tables)))
+    return found if regular else None
+
+
+def _is_numeric(text: str) -> bool:
+    # Quicker than a pattern.
+    return text.isascii() and not text.encode().translate(None, b"0123456789.e- \n")
 
 
 def _begun(found: _Columns) -> Sheet:

@@ -35,3 +35,11 @@ def test_what_may_be_markup_is_refused(typed, load):
 def test_another_fault_is_still_found_on_its_own_line(load):
     with pytest.raises(FileError, match=f"line {line_of('</TABLE>')}: the XML is faulty"):
         load(TEXT.replace(">b1<", "><5<").replace("</TABLE>", "</TABEL>"))
+
+
+def test_character_data_is_never_changed(load):
+    notes = "<PROPERTY><![CDATA[notes = \n<NAME>R&D</NAME>\n]]></PROPERTY>"
+    text = TEXT.replace("<NETWORK>", f"<NETWORK>{notes}")
+    assert load(text).diagram.notes == "<NAME>R&D</NAME>"
+    with pytest.raises(FileError, match="the XML is faulty"):
+        load(text.replace(">b1<", "><5<"))
