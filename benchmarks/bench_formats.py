@@ -1,7 +1,10 @@
 """Reading BIF, and reading and writing XMLBIF, beside pyAgrum; and how reading scales."""
 
+import os
+import statistics
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 
@@ -16,72 +19,92 @@ from bneditor.model.warned import collected_warnings
 from .harness import SCRATCH, best_seconds, geometric_mean, network_file, peer, print_table
 
 LARGE_BIF = 200_000
+TURNS = 7
+READING = ["BIF", "Our XMLBIF", "pyAgrum's XMLBIF"]
+WRITING = ["Both synced", "Neither synced", "Only ours synced", "Writer alone"]
 
 
 def run(networks: Path) -> None:
     names = sorted({path.name.partition(".")[0] for path in networks.glob("*.bif*")})
     if pyagrum := peer("pyagrum"):
-        _beside_pyagrum(pyagrum, [network_file(networks, name) for name in names])
+        with collected_warnings():
+            _beside_pyagrum(pyagrum, [network_file(networks, name) for name in names])
     if "munin" in names:
         _scaling(read(network_file(networks, "munin")))
 
 
 def _beside_pyagrum(pyagrum: ModuleType, files: list[Path]) -> None:
-    rows = [_ratios(pyagrum, path) for path in files]
-    large = [row[2] for row in rows if row[1] * 1000 > LARGE_BIF]
-    means = [geometric_mean(large), *(geometric_mean(r[c] for r in rows) for c in (3, 4, 5, 6))]
-    print_table(
-        "Files: pyAgrum's time over ours",
-        [
-            "Network",
-            "BIF, kB",
-            "Read BIF",
-            "Read XMLBIF",
-            "Write XMLBIF",
-            "Unsynced",
-            "Bytes alone",
-        ],
-        [*rows, ["Geometric mean (BIF: over 200 kB)", "", *means]],
-    )
+    ratios = {path: _ratios(pyagrum, path) for path in files}
+    every = list(ratios.values())
+    large = [row for path, row in ratios.items() if path.stat().st_size > LARGE_BIF]
+    for title, columns in (("Reading", READING), ("Writing XMLBIF", WRITING)):
+        rows = [
+            [path.stem, *(row.get(column, "refused") for column in columns)]
+            for path, row in ratios.items()
+        ]
+        means = [
+            geometric_mean(r[column] for r in (large if column == "BIF" else every) if column in r)
+            for column in columns
+        ]
+        print_table(
+            f"{title}: pyAgrum's time over ours",
+            ["Network", *columns],
+            [*rows, ["Geometric mean", *means]],
+        )
     print(
-        "\nThe last three columns are beside pyAgrum's one way of saving, which neither reads back "
-        "nor syncs. Write XMLBIF is our whole `write`. Unsynced reads back and compares, but then "
-        "writes the file plainly, as pyAgrum does. Bytes alone also leaves out the reading back."
+        "\nThe mean for BIF is of the files over 200 kB. pyAgrum never reads back what it writes; "
+        "we do in every column but the last. Our `write` syncs the file to the disk, and pyAgrum "
+        "does not: in the first column its file is synced too, and in the second ours is not."
     )
 
 
-def _ratios(pyagrum: ModuleType, bif: Path) -> list:
+def _ratios(pyagrum: ModuleType, bif: Path) -> dict[str, float]:
     ours, theirs = (str(Path(SCRATCH.name) / f"{who}.bifxml") for who in ("ours", "theirs"))
-    network = read(bif)
+    network, form = read(bif), FORMATS["xmlbif"]
     write(network, ours)
     model = pyagrum.loadBN(ours)
-    for name in network:
-        table = model.cpt(name).reorganize([name, *reversed(network.parents(name))]).toarray()
-        assert np.allclose(table, network[name].table, atol=1e-6), (bif.stem, name)
+    model.saveBIFXML(theirs)
+    for each in (network, read(theirs)):
+        for name in network:
+            table = model.cpt(name).reorganize([name, *reversed(each.parents(name))]).toarray()
+            assert np.allclose(table, each[name].table, atol=1e-5), (bif.stem, name)
 
-    def ratio(their_work: Callable[[], object], our_work: Callable[[], object]) -> float:
-        return best_seconds(their_work, budget=1) / best_seconds(our_work, budget=1)
-
-    try:
-        reading = ratio(lambda: pyagrum.loadBN(str(bif)), lambda: read(bif))
-    except pyagrum.GumException:
-        reading = "refused"
+    def their_synced_saving() -> None:
+        model.saveBIFXML(theirs)
+        with open(theirs, "r+b", buffering=0) as file:
+            os.fsync(file.fileno())
 
     def bytes_alone() -> bytes:
-        return content_of(sheet_of(network, FORMATS["xmlbif"], portable=False), FORMATS["xmlbif"])
+        return content_of(sheet_of(network, form, portable=False), form)
 
     assert bytes_alone() == Path(ours).read_bytes()
     plainly = Path(ours).write_bytes
-    their_saving = best_seconds(lambda: model.saveBIFXML(theirs), budget=1)
-    return [
-        bif.stem,
-        bif.stat().st_size // 1000,
-        reading,
-        ratio(lambda: pyagrum.loadBN(ours), lambda: read(ours)),
-        their_saving / best_seconds(lambda: write(network, ours), budget=1),
-        their_saving / best_seconds(lambda: plainly(prepare(network, "xmlbif").content), budget=1),
-        their_saving / best_seconds(lambda: plainly(bytes_alone()), budget=1),
+    their_saving, our_saving = partial(model.saveBIFXML, theirs), partial(write, network, ours)
+    pairs = [
+        *(
+            (partial(pyagrum.loadBN, path), partial(read, path))
+            for path in (str(bif), ours, theirs)
+        ),
+        (their_synced_saving, our_saving),
+        (their_saving, lambda: plainly(prepare(network, form.key).content)),
+        (their_saving, our_saving),
+        (their_saving, lambda: plainly(bytes_alone())),
     ]
+    ratios = {}
+    for column, pair in zip(READING + WRITING, pairs, strict=True):
+        try:
+            ratios[column] = _ratio(*pair)
+        except pyagrum.GumException:
+            assert column in READING
+    return ratios
+
+
+def _ratio(their_work: Callable[[], object], our_work: Callable[[], object]) -> float:
+    """They take turns, so that a slow spell of the machine falls on both."""
+    return statistics.median(
+        best_seconds(their_work, budget=0.1) / best_seconds(our_work, budget=0.1)
+        for _ in range(TURNS)
+    )
 
 
 def copies(network: Network, count: int) -> Network:
