@@ -67,7 +67,7 @@ def _ratios(pyagrum: ModuleType, bif: Path) -> dict[str, float]:
     for each in (network, read(theirs)):
         for name in network:
             table = model.cpt(name).reorganize([name, *reversed(each.parents(name))]).toarray()
-            assert np.allclose(table, each[name].table, atol=1e-5), (bif.stem, name)
+            assert np.allclose(table, each[name].table, atol=1e-6), (bif.stem, name)
 
     def their_synced_saving() -> None:
         model.saveBIFXML(theirs)
