@@ -10,6 +10,7 @@ import numpy as np
 
 from ..model import Deterministic, ModelError
 from ..model.arrays import Floats
+from ..model.validation import is_deterministic
 from ..model.wording import counted
 from .fills import ChildFastest, deterministic
 from .numbers import exactly, line_of_row, number, without_brackets
@@ -63,7 +64,7 @@ def probs(sheet: Sheet, stated: str, line: int, determined: bool) -> Fill:
             given = table.reshape(rows, size - 1)
             with np.errstate(all="ignore"):
                 table = np.column_stack([given, np.maximum(1 - given.sum(axis=1), 0).round(15)])
-        if determined and ((table == 0) | (table == 1)).all():
+        if determined and is_deterministic(table):
             entry.definition = Deterministic()
         return table.reshape(shape)
 

@@ -18,16 +18,17 @@ from .sheet import Entry, Fill
 class ChildFastest:
     """A flat table in our own order: the first parent slowest, and the child fastest.
 
-    This is the usual order, so `read_tables` converts such texts together, and sets `numbers`.
+    This is the usual order, so `read_tables` converts such texts together, and gives `numbers`.
     """
 
     text: str
     line: int | None
-    numbers: Floats | None = None
 
-    def __call__(self, entry: Entry, shape: tuple[int, ...]) -> Floats:
+    def __call__(
+        self, entry: Entry, shape: tuple[int, ...], numbers: Floats | None = None
+    ) -> Floats:
         entry.line_of_row = partial(line_of_row, self.text, shape[-1], self.line)
-        numbers, count = self.numbers, math.prod(shape)
+        count = math.prod(shape)
         if numbers is None or numbers.size != count:
             numbers = exactly(self.text, (count,), f"the table of {entry.name}", self.line)
         return numbers.reshape(shape)

@@ -21,9 +21,9 @@ DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 
 # A name that reads back as it is: XML has no control characters, and readers trim the ends.
 XML_NAME = r"(?!\s)[^\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]+(?<!\s)"
-_PROLOGUE = re.compile(
-    r"(?>\s++|<!--.*?-->|<\?.*?>|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>)*+", re.S | re.I
-)
+# Any one thing that may precede the root: white space, a comment or a declaration.
+BEFORE_ROOT = r"\s++|<!--.*?-->|<\?.*?>|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>"
+_PROLOGUE = re.compile(f"(?>{BEFORE_ROOT})*+", re.S | re.I)
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SPECIAL = re.compile(r'[&<>"\r\n\t]')
 _REFERENCES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 # Signs that often are the only difference between two states.
 _SIGNS = {
@@ -13,7 +12,6 @@ _SIGNS = {
 }  # fmt: skip
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
 _STEM_LENGTH = 23  # Netica allows 30 characters; the rest is room for a number
-_compiled = cache(re.compile)
 
 IDENTIFIER = "[A-Za-z][A-Za-z0-9_]*"
 PRINTABLE = r"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]+"
@@ -45,7 +43,7 @@ class Naming:
     def _distinct(
         self, names: Sequence[str], pattern: str, fold: Callable[[str], str]
     ) -> tuple[str, ...]:
-        allowed = _compiled(pattern).fullmatch
+        allowed = re.compile(pattern).fullmatch
         if all(map(allowed, names)) and len(set(map(fold, names))) == len(names):
             return tuple(names)
         owners = {fold(name): name for name in reversed(names) if allowed(name)}

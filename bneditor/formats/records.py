@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..model import FileError
+from ..model.wording import number_text
 from .sheet import OURS, Annotated, Entry
 
 VERSION = 1
@@ -42,8 +43,8 @@ def encode(value: object) -> str:
         return listed.replace(".0,", ",").replace(".0]", "]")
     if value is None or isinstance(value, (bool, np.bool_)):
         return json.dumps(None if value is None else bool(value))
-    number = float(value) + 0.0  # type: ignore[arg-type]
-    return repr(number).removesuffix(".0") if math.isfinite(number) else json.dumps(number)
+    number = float(value)  # type: ignore[arg-type]
+    return number_text(number) if math.isfinite(number) else json.dumps(number)
 
 
 def decode(text: str, layout: Any) -> Any:

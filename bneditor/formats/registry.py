@@ -11,6 +11,7 @@ from .bif import BIF
 from .dne import DNE
 from .dsc import DSC
 from .format import Format
+from .markup import BEFORE_ROOT
 from .net import NET
 from .uai import UAI
 from .xdsl import XDSL
@@ -19,10 +20,7 @@ from .xmlbif import XMLBIF
 FORMATS: Mapping[str, Format] = {form.key: form for form in (XMLBIF, BIF, NET, XDSL, DNE, DSC, UAI)}
 
 # White space and comments in any format's style, and the declarations that precede XML's root.
-_PREAMBLE = re.compile(
-    r"(?>\s++|(?://|[%#])[^\n]*+|/\*.*?\*/|<!--.*?-->|<\?.*?>|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>)*+",
-    re.S | re.I,
-)
+_PREAMBLE = re.compile(rf"(?>{BEFORE_ROOT}|(?://|[%#])[^\n]*+|/\*.*?\*/)*+", re.S | re.I)
 
 
 def format_called(key: str) -> Format:

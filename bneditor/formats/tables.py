@@ -18,8 +18,9 @@ def read_tables(sheet: Sheet) -> None:
         entry = sheet.entries[child]
         entry.parents, entry.line = tuple(parents), line
         if isinstance(fill, ChildFastest):
-            fill.numbers = next(converted)
-        entry.table = fill(entry, shape)
+            entry.table = fill(entry, shape, next(converted))
+        else:
+            entry.table = fill(entry, shape)
     promised.clear()
 
 

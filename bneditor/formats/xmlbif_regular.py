@@ -58,7 +58,8 @@ def parse(text: str) -> Sheet | None:
     variables = zip(_plain(found.names), _states(found), found.properties, strict=True)
     for name, states, properties in variables:
         entry = Entry(name, states=states, line=line)
-        _read_properties(sheet, entry, properties)
+        if properties:
+            _read_properties(sheet, entry, properties)
         sheet.declare(entry)
         line += 3 + len(states) + properties.count("\n")
     for name, given, table in zip(_plain(found.owners), found.givens, found.tables, strict=True):
@@ -123,7 +124,7 @@ def _begun(found: _Columns) -> Sheet:
 
 
 def _read_properties(sheet: Sheet, holder: Annotated, elements: str) -> None:
-    for stated in _texts(elements) if elements else ():
+    for stated in _texts(elements):
         read_property(sheet, holder, stated)
 
 
