@@ -13,24 +13,16 @@ from .counting import Sample, count
 from .estimators import log_probability
 from .expectation import Expectation
 from .forward_backward import forward_backward
+from .sequence_tables import EndToEnd
 
 
 @dataclass(frozen=True, eq=False)
-class Sequences:
+class Sequences(EndToEnd):
     """For each variable, its code at each step of the sequences laid end to end."""
 
     codes: dict[str, Codes]
     lengths: Codes
     weights: Floats
-
-    @property
-    def starts(self) -> Codes:
-        return np.cumsum(self.lengths) - self.lengths
-
-    @property
-    def places(self) -> Codes:
-        """Each step's place in its sequence, from 0."""
-        return np.arange(self.lengths.sum()) - np.repeat(self.starts, self.lengths)
 
 
 def stepwise(network: Network, plate: Plate, data: Sequences) -> Expectation | None:

@@ -22,18 +22,29 @@ MOST_CELLS = 2**27
 Series: TypeAlias = dict[str, dict[int, Column]]
 
 
+class EndToEnd:
+    """Sequences of these `lengths`, laid one after another."""
+
+    lengths: Codes
+
+    @property
+    def starts(self) -> Codes:
+        return np.cumsum(self.lengths) - self.lengths
+
+    @property
+    def places(self) -> Codes:
+        """Each step's place in its sequence, from 0."""
+        return np.arange(self.lengths.sum()) - np.repeat(self.starts, self.lengths)
+
+
 @dataclass(frozen=True, eq=False)
-class Steps:
+class Steps(EndToEnd):
     """`cases` has a row for each step, with the sequences end to end, and a column a variable."""
 
     cases: Cases
     lengths: Codes
     weights: Floats
     notes: tuple[str, ...] = ()
-
-    @property
-    def starts(self) -> Codes:
-        return np.cumsum(self.lengths) - self.lengths
 
 
 def steps_of(

@@ -177,7 +177,7 @@ def _coded(steps: Steps, one_step: Network, plate: Plate) -> Sequences:
     """Without sequences that weigh nothing or are empty, and the blanks that end shorter ones."""
     codes = encode(steps.cases, one_step).codes
     on_plate = [name in plate.variables for name in one_step]
-    place = np.arange(codes.shape[1]) - np.repeat(steps.starts, steps.lengths)
+    place = steps.places
     for name, row, repeated in zip(one_step, codes, on_plate, strict=True):
         if not repeated:
             whole = np.repeat(np.maximum.reduceat(row, steps.starts), steps.lengths)

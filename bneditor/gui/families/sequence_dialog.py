@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog
 
+from ...analysis.intervals import has_counts
 from ...cases import Cases, read_cases
 from ...learning import Estimation, Learned, UniformPrior
 from ...learning.sequences import learn_sequences, sequence_plate, sequence_template
@@ -106,8 +107,7 @@ class SequenceDialog(QDialog):
         long = self.sequence.value is not None or self.step.value is not None
         self._form.setRowVisible(self.hidden, model == HIDDEN)
         self._form.setRowVisible(self.values, long and model != OPEN)
-        counts = any(node.counts for node in self._network.nodes)
-        self._form.setRowVisible(self.add, model == OPEN and counts)
+        self._form.setRowVisible(self.add, model == OPEN and has_counts(self._network))
         self.notes.show_notes([])
         if (cases := self.cases) is None:
             self.status.setText("Choose a table with a row for each sequence, or for each step.")

@@ -1,13 +1,12 @@
 """A small picture of a learned graph."""
 
-import math
-
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QTransform, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from ...learning.options import Arc
 from ...model import Network
+from ..canvas.geometry import border_point
 from ..theme import colours
 from ..widgets import named
 from .work import sketch_size
@@ -84,7 +83,7 @@ class Sketch(QWidget):
 
     def _paint_arc(self, painter: QPainter, arc: Arc) -> None:
         start, end = (self._boxes[name] for name in arc)
-        line = QLineF(_edge(start, end.center()), _edge(end, start.center()))
+        line = QLineF(border_point(start, end.center()), border_point(end, start.center()))
         colour = QColor(colours().evidence if arc == self._focus else colours().arc)
         style = Qt.PenStyle.DashLine if self._arcs[arc] else Qt.PenStyle.SolidLine
         painter.setPen(QPen(colour, 2.5 if arc == self._focus else 1.2, style))
@@ -107,12 +106,3 @@ class Sketch(QWidget):
             room = int(box.width()) - 2
             text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, text)
-
-
-def _edge(box: QRectF, towards: QPointF) -> QPointF:
-    way = towards - box.center()
-    shares = (
-        half / abs(length) if length else math.inf
-        for half, length in ((box.width() / 2, way.x()), (box.height() / 2, way.y()))
-    )
-    return box.center() + way * min(1, *shares)

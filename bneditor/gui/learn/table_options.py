@@ -5,6 +5,7 @@ from dataclasses import astuple
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from ...analysis.intervals import has_counts
 from ...learning import BDeuPrior, Estimation, TablePrior, UniformPrior
 from ...learning.options import DEFAULT_ESTIMATION
 from ...learning.priors import Prior
@@ -82,7 +83,7 @@ class TableOptions(QWidget):
     def _follow(self) -> None:
         if (survey := self._session.survey) is None:
             return
-        saved = any(node.counts is not None for node in survey.network.nodes)
+        saved = has_counts(survey.network)
         as_saved = [("As saved with the counts", None)] if saved else []
         self.prior.offer([*as_saved, *_prior_kinds(self._session)])
         if saved and not self._saved:

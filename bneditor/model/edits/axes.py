@@ -1,6 +1,6 @@
 """Carries a node's table, and all that is attached to it, through a change to one axis."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -52,6 +52,11 @@ def with_parent(node: Node, parent: Node) -> Node:
         counts=None,
         definition=definition,
     )
+
+
+def varies_with(node: Node, parent_ids: Iterable[int]) -> bool:
+    """Whether the rows differ between the states of any of these parents."""
+    return any(np.ptp(node.table, axis=node.parent_ids.index(key)).any() for key in parent_ids)
 
 
 def without_parent(node: Node, parent_id: int) -> Node:

@@ -145,8 +145,7 @@ def _shrunk(network: Network, plate: Plate, count: int) -> Network:
     children, averaged = [], []
     for node in network.nodes:
         if node.id not in gone and (lost := [p for p in node.parent_ids if p in gone]):
-            varies = any(np.ptp(node.table, axis=node.parent_ids.index(p)).any() for p in lost)
-            if varies and not isinstance(node.definition, NoisyMax):
+            if axes.varies_with(node, lost) and not isinstance(node.definition, NoisyMax):
                 averaged.append(node.name)
             for parent_id in lost:
                 node = _without_cause(node, parent_id)

@@ -92,7 +92,7 @@ def averaged_tables(before: Network, after: Network) -> list[str]:
         if old is None or len(old.parent_ids) <= len(node.parent_ids):
             continue
         gone = [key for key in old.parent_ids if key not in node.parent_ids]
-        merged = any(np.ptp(old.table, axis=old.parent_ids.index(key)).any() for key in gone)
+        merged = axes.varies_with(old, gone)
         averaged = reduce(axes.without_parent, gone, old)
         if merged and np.array_equal(averaged.table, node.table):
             parents = listed(before.by_id[key].name for key in gone)
